@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <cstddef>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace cudamicroscopy
+{
+/** A failure that users can act on: one sentence naming the cause and the remedy. */
+class Error : public std::runtime_error
+{
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/** Unwinds a job that was asked to stop. */
+class Aborted : public Error
+{
+public:
+  Aborted()
+    : Error("The job was stopped before it finished.")
+  {}
+};
+
+template <typename... TParts>
+std::string
+Concatenate(const TParts &... parts)
+{
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+template <typename... TParts>
+[[noreturn]] void
+Fail(const TParts &... parts)
+{
+  throw Error(Concatenate(parts...));
+}
+
+template <typename... TParts>
+void
+Require(bool condition, const TParts &... parts)
+{
+  if (!condition)
+  {
+    Fail(parts...);
+  }
+}
+
+/** An amount of memory for a message, such as "1.5 GB". */
+std::string
+DescribeBytes(double bytes);
+} // namespace cudamicroscopy

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cpu/Executor.h"
+#include "cpu/Parallel.h"
+#include "cuda/Device.h"
+#include "cuda/Executor.h"
+
+#include <initializer_list>
+
+namespace cudamicroscopy
+{
+/** Chooses the back end, notes it in the context, and calls job with a cpu::Executor or a cuda::Executor.
+ *
+ * arrays says where the job's inputs and outputs are: any on the device decides for CUDA. A build without CUDA never
+ * instantiates job for cuda::Executor, so operations need no #ifdef. */
+template <typename TJob>
+void
+Dispatch(Context & context, const Workload & workload, std::initializer_list<Memory> arrays, const TJob & job)
+{
+  for (const Memory memory : arrays)
+  {
+    if (memory == Memory::Device)
+    {
+      Require(context.backend != Backend::Cpu,
+              "The CPU back end cannot reach an array on the GPU; choose the CUDA back end.");
+      context.backend = Backend::Cuda;
+    }
+  }
+  const unsigned threads = context.threads == 0 ? cpu::DefaultThreads() : context.threads;
+  context.backend = ChooseBackend(
+    context.backend, workload, threads, [&] { return cuda::WhyUnusable(context.device, workload.needsFft); });
+  if constexpr (cuda::IsBuilt)
+  {
+    if (context.backend == Backend::Cuda)
+    {
+      cuda::Executor executor(context);
+      job(executor);
+      if (!context.stream)
+      {
+        executor.Synchronize();
+      }
+      return;
+    }
+  }
+  cpu::Executor executor(threads);
+  job(executor);
+}
+} // namespace cudamicroscopy
