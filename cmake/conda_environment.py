@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Install conda-forge packages into a folder, with nothing but pip's py-rattler."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+import rattler
+
+
+async def install(prefix: Path, specs: list[str]) -> None:
+    """Make `prefix` hold exactly the packages that satisfy `specs`."""
+    records = await rattler.solve(
+        ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
+    )
+    await rattler.install(records, prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prefix", type=Path)
+    parser.add_argument("specs", nargs="+")
+    arguments = parser.parse_args()
+    asyncio.run(install(arguments.prefix.resolve(), arguments.specs))

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkAcceleratedImageFilter_h
+#define itkAcceleratedImageFilter_h
+
+#include "itkCudaMicroscopyBridge.h"
+#include "itkCudaMicroscopyRuntime.h"
+#include "itkImageToImageFilter.h"
+
+namespace itk
+{
+/** \class AcceleratedImageFilter
+ * \brief The base of every CudaMicroscopy filter: it runs on the GPU or the CPU, between ordinary images.
+ * \ingroup CudaMicroscopy
+ */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT AcceleratedImageFilter : public ImageToImageFilter<TInputImage, TOutputImage>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(AcceleratedImageFilter);
+
+  using Self = AcceleratedImageFilter;
+  using Superclass = ImageToImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkOverrideGetNameOfClassMacro(AcceleratedImageFilter);
+
+  /** Where to compute. The default is what the environment variable CUDA_MICROSCOPY_BACKEND says, or else Auto.
+   * CUDA on a machine that lacks it is an error. */
+  itkSetMacro(Backend, CudaMicroscopyEnums::Backend);
+  itkGetConstMacro(Backend, CudaMicroscopyEnums::Backend);
+
+  /** Where the last run computed; Auto before the first. */
+  itkGetConstMacro(BackendUsed, CudaMicroscopyEnums::Backend);
+
+  /** Which GPU to use, counted from 0. */
+  itkSetMacro(DeviceIndex, unsigned int);
+  itkGetConstMacro(DeviceIndex, unsigned int);
+
+  /** The most GPU memory to use, in bytes; 0, the default, allows all that is free. Larger jobs run in pieces. */
+  itkSetMacro(DeviceMemoryLimit, SizeValueType);
+  itkGetConstMacro(DeviceMemoryLimit, SizeValueType);
+
+protected:
+  AcceleratedImageFilter() = default;
+  ~AcceleratedImageFilter() override = default;
+
+  /** Fills the allocated output, by one call into the compiled library. */
+  virtual void
+  Run(CudaMicroscopyBridge::Context & context) = 0;
+
+  void
+  GenerateData() final
+  {
+    this->AllocateOutputs();
+    m_BackendUsed =
+      CudaMicroscopyBridge::Execute(*this,
+                                    { m_Backend, m_DeviceIndex, m_DeviceMemoryLimit },
+                                    [this](CudaMicroscopyBridge::Context & context) { this->Run(context); });
+  }
+
+  void
+  AllocateOutputs() override
+  {
+    CudaMicroscopyBridge::Allocate(*this->GetOutput());
+  }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    Superclass::PrintSelf(os, indent);
+    os << indent << "Backend: " << m_Backend << '\n';
+    os << indent << "BackendUsed: " << m_BackendUsed << '\n';
+    os << indent << "DeviceIndex: " << m_DeviceIndex << '\n';
+    os << indent << "DeviceMemoryLimit: " << m_DeviceMemoryLimit << '\n';
+  }
+
+private:
+  CudaMicroscopyEnums::Backend m_Backend{ CudaMicroscopyRuntime::GetDefaultBackend() };
+  CudaMicroscopyEnums::Backend m_BackendUsed{ CudaMicroscopyEnums::Backend::Auto };
+  unsigned int                 m_DeviceIndex{ 0 };
+  SizeValueType                m_DeviceMemoryLimit{ 0 };
+};
+} // namespace itk
+
+#endif

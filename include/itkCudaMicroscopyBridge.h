@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaMicroscopyBridge_h
+#define itkCudaMicroscopyBridge_h
+
+#include "itkCudaMicroscopyEnums.h"
+#include "itkImage.h"
+#include "itkProcessObject.h"
+
+#include <complex>
+#include <functional>
+
+namespace cudamicroscopy
+{
+struct Context;
+}
+
+/** What lets the filter templates stay thin over compiled code. Not public: it may change in any release. */
+namespace itk::CudaMicroscopyBridge
+{
+using Context = cudamicroscopy::Context;
+
+/** A region of up to three dimensions as one of three. */
+template <unsigned int VDimension>
+ImageRegion<3>
+Widen(const ImageRegion<VDimension> & region)
+{
+  static_assert(VDimension <= 3, "CudaMicroscopy takes images of up to three dimensions");
+  ImageRegion<3> wide(Size<3>::Filled(1));
+  for (unsigned int axis = 0; axis < VDimension; ++axis)
+  {
+    wide.SetIndex(axis, region.GetIndex(axis));
+    wide.SetSize(axis, region.GetSize(axis));
+  }
+  return wide;
+}
+
+/** An image's pixels, with its type and dimension known only at run time. */
+struct Pixels
+{
+  /** Reads through GetBufferPointer(), which makes subclasses that keep their pixels elsewhere bring them. */
+  template <typename TImage>
+  Pixels(const TImage * image)
+    : Buffer(const_cast<typename TImage::PixelType *>(image->GetBufferPointer()))
+    , Kind(KindOf(image->GetBufferPointer()))
+    , Bytes(sizeof(typename TImage::PixelType))
+    , Whole(Widen(image->GetLargestPossibleRegion()))
+    , Buffered(Widen(image->GetBufferedRegion()))
+    , Requested(Widen(image->GetRequestedRegion()))
+  {}
+
+  void *         Buffer;
+  char           Kind; // as in NumPy: u, i, f or c
+  unsigned int   Bytes;
+  ImageRegion<3> Whole;
+  ImageRegion<3> Buffered;
+  ImageRegion<3> Requested;
+
+private:
+  template <typename T>
+  static constexpr char
+  KindOf(const T *)
+  {
+    static_assert(std::is_arithmetic_v<T>, "CudaMicroscopy takes scalar and complex pixels");
+    return std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
+  }
+
+  template <typename T>
+  static constexpr char
+  KindOf(const std::complex<T> *)
+  {
+    return 'c';
+  }
+};
+
+struct Placement
+{
+  CudaMicroscopyEnums::Backend Backend;
+  unsigned int                 DeviceIndex;
+  SizeValueType                DeviceMemoryLimit;
+};
+
+/** Runs a job with the filter's threads, progress and abort, and returns the back end that it used. */
+CudaMicroscopy_EXPORT CudaMicroscopyEnums::Backend
+Execute(ProcessObject & filter, const Placement & placement, const std::function<void(Context &)> & job);
+
+/** Untouched memory for an output, to be freed with delete[]. Refuses more than the machine has. */
+CudaMicroscopy_EXPORT void *
+AllocateOutput(const ImageRegion<3> & region, unsigned int pixelBytes);
+
+/** Image::Allocate for the requested region, but without clearing complex pixels on one thread. */
+template <typename TImage>
+void
+Allocate(TImage & image)
+{
+  using PixelType = typename TImage::PixelType;
+  const auto region = image.GetRequestedRegion();
+  if (image.GetPixelContainer()->Capacity() < region.GetNumberOfPixels())
+  {
+    image.GetPixelContainer()->Initialize();
+    image.GetPixelContainer()->SetImportPointer(
+      static_cast<PixelType *>(AllocateOutput(Widen(region), sizeof(PixelType))), region.GetNumberOfPixels(), true);
+  }
+  image.SetBufferedRegion(region);
+  image.Allocate();
+}
+} // namespace itk::CudaMicroscopyBridge
+
+#endif

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkFourierPtychographyEnums_h
+#define itkFourierPtychographyEnums_h
+
+#include "CudaMicroscopyExport.h"
+
+#include <cstdint>
+#include <ostream>
+
+namespace itk
+{
+/** \class FourierPtychographyEnums
+ * \brief Choices in Fourier ptychography.
+ * \ingroup CudaMicroscopy
+ */
+class FourierPtychographyEnums
+{
+public:
+  /** Sequential corrects the spectrum frame by frame and converges fast. FeatureDomain fits the frames' gradients by
+   * RMSprop; it is slower, but tolerates vignetting and uneven background. */
+  enum class Solver : uint8_t
+  {
+    Sequential,
+    FeatureDomain
+  };
+
+  /** What the frames' pixels hold: intensity, as a camera gives it, or its square root. */
+  enum class Values : uint8_t
+  {
+    Intensity,
+    Amplitude
+  };
+};
+
+extern CudaMicroscopy_EXPORT std::ostream &
+                             operator<<(std::ostream & out, FourierPtychographyEnums::Solver value);
+extern CudaMicroscopy_EXPORT std::ostream &
+                             operator<<(std::ostream & out, FourierPtychographyEnums::Values value);
+} // namespace itk
+
+#endif

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkFourierPtychographyImageFilter_h
+#define itkFourierPtychographyImageFilter_h
+
+#include "itkAcceleratedImageFilter.h"
+#include "itkFourierPtychographyBridge.h"
+
+namespace itk
+{
+/** \class FourierPtychographyImageFilter
+ * \brief Reconstructs a sharp complex image from frames that were each lit by one LED.
+ *
+ * It finds the object's spectrum O and the pupil P for which frame = |IFFT(P(f) O(f - s / wavelength))|^2, with s the
+ * direction sines of each frame's light. The field is solved in overlapping tiles, each with its own directions and
+ * pupil.
+ *
+ * The input is a stack of uint8, uint16 or float frames, one slice for each LED of the setup. Its spacing is ignored.
+ * The output's spacing, in millimetres, is the setup's sample pixel over the upsampling; its first sample lies at the
+ * centre of the first camera pixel. Its modulus is in square roots of counts at an exposure of 1, and its phase is in
+ * radians about the mean.
+ *
+ * A request for a region reads and solves only the tiles that it needs, and gives the same values as the whole.
+ *
+ * \code
+ * auto setup = itk::FourierPtychographySetup::New();
+ * setup->Read("setup.json");
+ * auto fpm = itk::FourierPtychographyImageFilter<itk::Image<uint16_t, 3>>::New();
+ * fpm->SetInput(frames);
+ * fpm->SetSetup(setup);
+ * fpm->Update();
+ * \endcode
+ *
+ * \ingroup CudaMicroscopy
+ */
+template <typename TInputImage, typename TOutputImage = Image<std::complex<float>, 2>>
+class ITK_TEMPLATE_EXPORT FourierPtychographyImageFilter : public AcceleratedImageFilter<TInputImage, TOutputImage>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(FourierPtychographyImageFilter);
+
+  using Self = FourierPtychographyImageFilter;
+  using Superclass = AcceleratedImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  using PupilImageType = Image<std::complex<float>, 3>;
+
+  static_assert(TInputImage::ImageDimension == 3 && TOutputImage::ImageDimension == 2,
+                "Frames are a 3-D stack and the result is 2-D");
+  static_assert(std::is_same_v<typename TOutputImage::PixelType, std::complex<float>>, "The result is complex float");
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(FourierPtychographyImageFilter);
+
+  /** The microscope. Required. A later change to it makes the filter run again. */
+  itkSetConstObjectMacro(Setup, FourierPtychographySetup);
+  itkGetConstObjectMacro(Setup, FourierPtychographySetup);
+
+  /** The method; Sequential by default. */
+  itkSetMacro(Solver, FourierPtychographyEnums::Solver);
+  itkGetConstMacro(Solver, FourierPtychographyEnums::Solver);
+
+  /** Output samples for each camera pixel along an axis, up to 64. 0, the default, chooses it from the LEDs. */
+  itkSetMacro(Upsampling, unsigned int);
+  itkGetConstMacro(Upsampling, unsigned int);
+
+  /** The upsampling in effect, known after UpdateOutputInformation(). */
+  itkGetConstMacro(UpsamplingUsed, unsigned int);
+
+  /** The side of a tile, in camera pixels; 128 by default. 0 solves the whole field as one tile. */
+  itkSetMacro(TileSize, unsigned int);
+  itkGetConstMacro(TileSize, unsigned int);
+
+  /** The least overlap of neighbouring tiles, in camera pixels. 0, the default, is a quarter of the tile. */
+  itkSetMacro(TileOverlap, unsigned int);
+  itkGetConstMacro(TileOverlap, unsigned int);
+
+  /** Passes over all frames. 0, the default, is 10 for Sequential and 20 for FeatureDomain. */
+  itkSetMacro(Epochs, unsigned int);
+  itkGetConstMacro(Epochs, unsigned int);
+
+  /** The size of the first updates. 0, the default, is 1 for Sequential and 0.003 for FeatureDomain. */
+  itkSetMacro(Step, double);
+  itkGetConstMacro(Step, double);
+
+  /** Frames in one update of the FeatureDomain solver; 26 by default. */
+  itkSetMacro(BatchSize, unsigned int);
+  itkGetConstMacro(BatchSize, unsigned int);
+
+  /** Whether to recover the aberrations too; on by default. */
+  itkSetMacro(RecoverPupil, bool);
+  itkGetConstMacro(RecoverPupil, bool);
+  itkBooleanMacro(RecoverPupil);
+
+  /** Whether to subtract a constant background from each frame; on by default. */
+  itkSetMacro(RemoveBackground, bool);
+  itkGetConstMacro(RemoveBackground, bool);
+  itkBooleanMacro(RemoveBackground);
+
+  /** Each frame's background, in intensity counts above the black level. Empty, the default, estimates them. */
+  void
+  SetBackgrounds(const std::vector<double> & backgrounds)
+  {
+    if (m_Backgrounds != backgrounds)
+    {
+      m_Backgrounds = backgrounds;
+      this->Modified();
+    }
+  }
+  std::vector<double>
+  GetBackgrounds() const
+  {
+    return m_Backgrounds;
+  }
+
+  /** The backgrounds that the last run subtracted, in intensity counts; empty if it subtracted none. */
+  std::vector<double>
+  GetBackgroundsUsed() const
+  {
+    return !m_RemoveBackground ? std::vector<double>{} : m_Backgrounds.empty() ? m_EstimatedBackgrounds : m_Backgrounds;
+  }
+
+  /** The pupils of the last run, one slice for each tile solved, row by row. x and y are in direction sines. */
+  PupilImageType *
+  GetPupils() const
+  {
+    return m_Pupils;
+  }
+
+  /** For each epoch of the last run, the root mean square error of the modelled amplitudes over that of the measured.
+   */
+  std::vector<double>
+  GetResiduals() const
+  {
+    return m_Residuals;
+  }
+
+  ModifiedTimeType
+  GetMTime() const override;
+
+protected:
+  FourierPtychographyImageFilter() = default;
+  ~FourierPtychographyImageFilter() override = default;
+
+  void
+  VerifyPreconditions() const override;
+  void
+  GenerateOutputInformation() override;
+  void
+  GenerateInputRequestedRegion() override;
+  void
+  Run(CudaMicroscopyBridge::Context & context) override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
+
+private:
+  CudaMicroscopyBridge::FpmSettings
+  Settings() const;
+
+  /** Estimates the backgrounds unless they are given or known, from the input's buffer or by pulling rows through it.
+   */
+  void
+  SurveyFrames(bool pull);
+
+  FourierPtychographySetup::ConstPointer m_Setup;
+  FourierPtychographyEnums::Solver       m_Solver{ FourierPtychographyEnums::Solver::Sequential };
+  unsigned int                           m_Upsampling{ 0 };
+  unsigned int                           m_UpsamplingUsed{ 0 };
+  unsigned int                           m_TileSize{ 128 };
+  unsigned int                           m_TileOverlap{ 0 };
+  unsigned int                           m_Epochs{ 0 };
+  double                                 m_Step{ 0 };
+  unsigned int                           m_BatchSize{ 26 };
+  bool                                   m_RecoverPupil{ true };
+  bool                                   m_RemoveBackground{ true };
+  std::vector<double>                    m_Backgrounds;
+  std::vector<double>                    m_EstimatedBackgrounds;
+  typename PupilImageType::Pointer       m_Pupils{ PupilImageType::New() };
+  std::vector<double>                    m_Residuals;
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#  include "itkFourierPtychographyImageFilter.hxx"
+#endif
+
+#endif

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkFourierPtychographyImageFilter_hxx
+#define itkFourierPtychographyImageFilter_hxx
+
+namespace itk
+{
+template <typename TInputImage, typename TOutputImage>
+ModifiedTimeType
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::GetMTime() const
+{
+  return std::max(Superclass::GetMTime(), m_Setup ? m_Setup->GetMTime() : 0);
+}
+
+template <typename TInputImage, typename TOutputImage>
+CudaMicroscopyBridge::FpmSettings
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::Settings() const
+{
+  return { m_Setup, m_Solver, m_Upsampling, m_TileSize, m_TileOverlap, m_Epochs, m_Step, m_BatchSize, m_RecoverPupil };
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::VerifyPreconditions() const
+{
+  Superclass::VerifyPreconditions();
+  if (!m_Setup)
+  {
+    itkExceptionMacro("There is no setup; describe the microscope with SetSetup().");
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+{
+  // The pipeline calls this exactly when the filter or anything before it has changed.
+  m_EstimatedBackgrounds.clear();
+  m_UpsamplingUsed = CudaMicroscopyBridge::DescribeFpmOutput(Settings(), *this->GetInput(), *this->GetOutput());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
+{
+  auto *     input = const_cast<TInputImage *>(this->GetInput());
+  const auto region = CudaMicroscopyBridge::FpmInputRegion(Settings(), *input, *this->GetOutput());
+  if (region != input->GetLargestPossibleRegion())
+  {
+    SurveyFrames(true);
+  }
+  input->SetRequestedRegion(region);
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(bool pull)
+{
+  if (!m_Backgrounds.empty() || !m_EstimatedBackgrounds.empty())
+  {
+    return;
+  }
+  auto * input = const_cast<TInputImage *>(this->GetInput());
+  m_EstimatedBackgrounds = CudaMicroscopyBridge::EstimateFpmBackgrounds(
+    *m_Setup, input->GetLargestPossibleRegion(), this->GetNumberOfWorkUnits(), [=](const ImageRegion<3> & rows) {
+      if (pull)
+      {
+        input->SetRequestedRegion(rows);
+        input->PropagateRequestedRegion();
+        input->UpdateOutputData();
+      }
+      return CudaMicroscopyBridge::Pixels(input);
+    });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
+{
+  SurveyFrames(false);
+  const auto pupils = PupilImageType::New();
+  m_Residuals = CudaMicroscopyBridge::ReconstructFpm(
+    context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), *pupils);
+  m_Pupils = pupils;
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  itkPrintSelfObjectMacro(Setup);
+  os << indent << "Solver: " << m_Solver << '\n';
+  os << indent << "Upsampling: " << m_Upsampling << '\n';
+  os << indent << "UpsamplingUsed: " << m_UpsamplingUsed << '\n';
+  os << indent << "TileSize: " << m_TileSize << '\n';
+  os << indent << "TileOverlap: " << m_TileOverlap << '\n';
+  os << indent << "Epochs: " << m_Epochs << '\n';
+  os << indent << "Step: " << m_Step << '\n';
+  os << indent << "BatchSize: " << m_BatchSize << '\n';
+  os << indent << "RecoverPupil: " << (m_RecoverPupil ? "On" : "Off") << '\n';
+  os << indent << "RemoveBackground: " << (m_RemoveBackground ? "On" : "Off") << '\n';
+  os << indent << "Backgrounds: " << m_Backgrounds.size() << " given\n";
+}
+} // namespace itk
+
+#endif

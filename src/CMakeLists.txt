@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: Apache-2.0
+# The library. Every folder here but cli is part of it, and may have a Sources.cmake for what it generates.
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx *.cu)
+list(FILTER sources EXCLUDE REGEX "/src/cli/")
+if(CudaMicroscopy_WITH_CUDA)
+  list(FILTER sources EXCLUDE REGEX "/Absent\\.cxx$")
+else()
+  list(FILTER sources EXCLUDE REGEX "\\.cu$|/src/cuda/[^/]*$")
+  list(APPEND sources cuda/Absent.cxx)
+endif()
+
+if(COMMAND itk_module_add_library)
+  itk_module_add_library(CudaMicroscopy ${sources})
+else()
+  include(GenerateExportHeader)
+  add_library(CudaMicroscopy ${sources})
+  add_library(CudaMicroscopy::CudaMicroscopy ALIAS CudaMicroscopy)
+  generate_export_header(CudaMicroscopy EXPORT_MACRO_NAME CudaMicroscopy_EXPORT
+                         EXPORT_FILE_NAME ${PROJECT_BINARY_DIR}/include/CudaMicroscopyExport.h)
+  target_include_directories(
+    CudaMicroscopy PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/CudaMicroscopy>)
+  target_include_directories(CudaMicroscopy SYSTEM PUBLIC ${ITK_INCLUDE_DIRS})
+  target_link_libraries(CudaMicroscopy PUBLIC ${ITK_LIBRARIES})
+endif()
+cuda_microscopy_configure(CudaMicroscopy)
+set_source_files_properties(itk/Runtime.cxx PROPERTIES COMPILE_DEFINITIONS
+                                                       CUDA_MICROSCOPY_VERSION="${CudaMicroscopy_RELEASE}")
+
+# Dependencies are linked by path, so that a project using this one has no more packages to find.
+foreach(header fftw3.h nlohmann/json.hpp hwy/highway.h)
+  string(MAKE_C_IDENTIFIER ${header} name)
+  find_path(CudaMicroscopy_${name}_DIR ${header} REQUIRED)
+  target_include_directories(CudaMicroscopy SYSTEM PRIVATE ${CudaMicroscopy_${name}_DIR})
+endforeach()
+foreach(name fftw3_threads fftw3 fftw3f_threads fftw3f hwy)
+  find_library(CudaMicroscopy_${name}_LIBRARY ${name} REQUIRED)
+  target_link_libraries(CudaMicroscopy LINK_PRIVATE ${CudaMicroscopy_${name}_LIBRARY})
+endforeach()
+if(CudaMicroscopy_WITH_CUDA)
+  # The static runtime alone: the driver and cuFFT are opened on first use, so the library loads without them.
+  get_target_property(runtime CUDA::cudart_static IMPORTED_LOCATION)
+  target_include_directories(CudaMicroscopy SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(CudaMicroscopy LINK_PRIVATE ${runtime} ${CMAKE_DL_LIBS} "$<$<PLATFORM_ID:Linux>:rt;pthread>")
+endif()
+
+file(GLOB generators CONFIGURE_DEPENDS */Sources.cmake)
+foreach(generator ${generators})
+  include(${generator})
+endforeach()

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/ComplexFiles.h"
+
+#include "cli/io/Convert.h"
+#include "cpu/Parallel.h"
+
+#include <complex>
+
+namespace cudamicroscopy::cli
+{
+namespace
+{
+Header
+WithPixel(Header header, bool complex)
+{
+  header.pixel = complex ? itk::IOPixelEnum::COMPLEX : itk::IOPixelEnum::SCALAR;
+  header.channels = complex ? 2 : 1;
+  return header;
+}
+
+/** Calls body(field, i) for each of count pixels, with field typed by the header. */
+template <typename TBody>
+void
+ForEachComplex(Component component, const void * pixels, std::size_t count, const TBody & body)
+{
+  const auto loop = [&](auto * field) {
+    cpu::ParallelRuns(cpu::DefaultThreads(), static_cast<Index>(count), 1 << 16, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i)
+      {
+        body(field[i], i);
+      }
+    });
+  };
+  void * const data = const_cast<void *>(pixels);
+  component == Component::DOUBLE ? loop(static_cast<std::complex<double> *>(data))
+                                 : loop(static_cast<std::complex<float> *>(data));
+}
+} // namespace
+
+Parameters
+ComplexInputParameters()
+{
+  return { Parameter("imaginary", Kind::InputImage, "The imaginary part, if the input is the real part"),
+           Parameter("input-phase", Kind::InputImage, "The phase in radians, if the input is the amplitude") };
+}
+
+Raster
+ReadComplexInput(Job & job, const std::string & name, Component component)
+{
+  const Arguments & arguments = job.arguments;
+  const bool        polar = arguments.Has("input-phase");
+  const bool        paired = polar || arguments.Has("imaginary");
+  RequireUsage(!polar || !arguments.Has("imaginary"), "--imaginary and --input-phase exclude each other; give one.");
+  return job.Timed("read", [&] {
+    const std::string & path = arguments.Text(name);
+    Raster              first = ReadRaster(path);
+    // MetaImage has no complex type, and stores two channels of floats instead.
+    const bool floats = first.header.component == Component::FLOAT || first.header.component == Component::DOUBLE;
+    const bool complex = first.header.IsComplex() || (floats && first.header.channels == 2);
+    Require(!complex || !paired, "'", path, "' is complex already; leave out --imaginary and --input-phase.");
+    Header header = WithPixel(first.header, true);
+    header.component = component;
+    if (complex && first.header.component == component)
+    {
+      return Raster{ header, first.pixels };
+    }
+    Raster field = Raster::Allocate(header);
+    InsertChannel(complex ? ExtractChannel(first, 0, component) : ToGrey(first, component, path), 0, field);
+    if (complex)
+    {
+      InsertChannel(ExtractChannel(first, 1, component), 1, field);
+    }
+    else if (paired)
+    {
+      const std::string & otherPath = arguments.Text(polar ? "input-phase" : "imaginary");
+      const Raster        other = ToGrey(ReadRaster(otherPath), component, otherPath);
+      Require(other.header.Size(0) == header.Size(0) && other.header.Size(1) == header.Size(1) &&
+                other.header.Planes() == header.Planes(),
+              "'",
+              otherPath,
+              "' is ",
+              other.header.DescribeSize(),
+              " pixels but '",
+              path,
+              "' is ",
+              header.DescribeSize(),
+              "; give two images of one size.");
+      InsertChannel(other, 1, field);
+    }
+    if (!complex && (polar || !paired))
+    {
+      ForEachComplex(component, field.pixels.get(), header.Pixels(), [&](auto & value, Index) {
+        value = value.real() * std::polar<decltype(value.real())>(1, polar ? value.imag() : 0);
+      });
+    }
+    return field;
+  });
+}
+
+Parameters
+ComplexOutputParameters()
+{
+  return { Parameter("field", Kind::OutputImage, "Where to write the complex result"),
+           Parameter("amplitude", Kind::OutputImage, "Where to write its amplitude"),
+           Parameter("phase", Kind::OutputImage, "Where to write its phase, in radians") };
+}
+
+void
+RequireComplexOutput(const Job & job)
+{
+  const Arguments & arguments = job.arguments;
+  RequireUsage(arguments.Has("field") || arguments.Has("amplitude") || arguments.Has("phase") ||
+                 arguments.Has("report"),
+               "There is no output; give --field, --amplitude or --phase.");
+}
+
+ComplexOutputs::ComplexOutputs(Job & job, const Header & field)
+  : m_Job(job)
+  , m_Header(field)
+{
+  for (const Parameter & output : ComplexOutputParameters())
+  {
+    if (job.arguments.Has(output.name))
+    {
+      const Header header = WithPixel(field, output.name == "field");
+      job.CheckOutput(output.name, header);
+      m_Writers[output.name] = job.CreateOutput(output.name, header);
+    }
+  }
+}
+
+std::string
+ComplexOutputs::WhichCannotStream() const
+{
+  for (const auto & entry : m_Writers)
+  {
+    if (!FormatStreams(m_Job.OutputPath(entry.first)))
+    {
+      return m_Job.arguments.Text(entry.first);
+    }
+  }
+  return "";
+}
+
+void
+ComplexOutputs::Append(const void * pixels, std::size_t rows)
+{
+  m_Job.Timed("write", [&] {
+    for (const auto & [name, writer] : m_Writers)
+    {
+      if (name == "field")
+      {
+        writer->Append(pixels, rows);
+        continue;
+      }
+      Header header = WithPixel(m_Header, false);
+      header.Reset({ m_Header.Size(0), rows });
+      const Raster part = Raster::Allocate(header);
+      ForEachComplex(
+        header.component, pixels, header.Pixels(), [&part, phase = name == "phase"](const auto & value, Index i) {
+          static_cast<decltype(value.real()) *>(part.pixels.get())[i] = phase ? std::arg(value) : std::abs(value);
+        });
+      writer->Append(part.pixels.get(), rows);
+    }
+  });
+}
+} // namespace cudamicroscopy::cli

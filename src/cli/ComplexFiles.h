@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/Job.h"
+
+/** The flags by which every command reads and writes complex images. */
+namespace cudamicroscopy::cli
+{
+/** --imaginary and --input-phase. */
+Parameters
+ComplexInputParameters();
+
+/** A complex file; or a real part with --imaginary; or an amplitude, with --input-phase or alone. FLOAT or DOUBLE. */
+Raster
+ReadComplexInput(Job & job, const std::string & name, Component component);
+
+/** --field, --amplitude and --phase. */
+Parameters
+ComplexOutputParameters();
+
+/** Refuses a command line that asks for none of those, nor for a report. */
+void
+RequireComplexOutput(const Job & job);
+
+/** Writes a complex image to those of the flags that were given, whole or some rows at a time. */
+class ComplexOutputs
+{
+public:
+  /** Checks the formats, so make this before the work starts. */
+  ComplexOutputs(Job & job, const Header & field);
+
+  /** The first output that cannot be written a part at a time; empty if all can. */
+  std::string
+  WhichCannotStream() const;
+
+  /** Takes the next rows, counted through all planes. */
+  void
+  Append(const void * pixels, std::size_t rows);
+
+private:
+  Job &                                               m_Job;
+  Header                                              m_Header;
+  std::map<std::string, std::unique_ptr<ImageWriter>> m_Writers;
+};
+} // namespace cudamicroscopy::cli

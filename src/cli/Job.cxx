@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/Job.h"
+
+#include "cli/Terminal.h"
+#include "itkCudaMicroscopyRuntime.h"
+
+#include <fstream>
+#include <iostream>
+#include <utility>
+
+namespace cudamicroscopy::cli
+{
+Job::Job(const Command & command, Arguments parsed)
+  : arguments(std::move(parsed))
+  , report{ { "command", command.name },
+            { "version", itk::CudaMicroscopyRuntime::GetVersion() },
+            { "warnings", nlohmann::json::array() } }
+  , m_Name(command.name)
+  , m_Outputs(command.parameters, arguments)
+{}
+
+void
+Job::CheckOutput(const std::string & name, const Header & header) const
+{
+  RequireFormatHolds(OutputPath(name), header);
+}
+
+std::unique_ptr<ImageWriter>
+Job::CreateOutput(const std::string & name, const Header & header) const
+{
+  return CreateImage(OutputPath(name), header);
+}
+
+void
+Job::WriteOutput(const std::string & name, const Raster & raster)
+{
+  Timed("write", [&] { CreateOutput(name, raster.header)->Append(raster.pixels.get(), raster.header.Rows()); });
+}
+
+void
+Job::Observe(itk::ProcessObject & filter, const std::function<itk::CudaMicroscopyEnums::Backend()> & backendUsed)
+{
+  filter.AddObserver(itk::ProgressEvent(), [this, &filter](const itk::EventObject &) {
+    if (WasInterrupted())
+    {
+      filter.AbortGenerateDataOn();
+    }
+    if (!arguments.Switch("quiet"))
+    {
+      ShowProgress(m_Name,
+                   m_ProgressRange.first + filter.GetProgress() * (m_ProgressRange.second - m_ProgressRange.first));
+    }
+  });
+  filter.AddObserver(itk::EndEvent(), [this, backendUsed](const itk::EventObject &) {
+    const bool cuda = backendUsed() == itk::CudaMicroscopyEnums::Backend::CUDA || report.value("backend", "") == "cuda";
+    report["backend"] = cuda ? "cuda" : "cpu";
+  });
+}
+
+std::string
+Job::EnterStage(const std::string & name)
+{
+  const auto now = std::chrono::steady_clock::now();
+  m_Seconds[m_Stage] += std::chrono::duration<double>(now - std::exchange(m_StageStart, now)).count();
+  return std::exchange(m_Stage, name);
+}
+
+void
+Job::Say(const std::string & line) const
+{
+  ClearProgress();
+  if (!arguments.Switch("quiet"))
+  {
+    std::cout << line << '\n';
+  }
+}
+
+void
+Job::Warn(const std::string & sentence)
+{
+  ClearProgress();
+  report["warnings"].push_back(sentence);
+  if (!arguments.Switch("quiet"))
+  {
+    std::cerr << "cuda-microscopy: warning: " << sentence << '\n';
+  }
+}
+
+void
+Job::Finish()
+{
+  ClearProgress();
+  EnterStage(m_Stage);
+  for (const auto & [stage, seconds] : m_Seconds)
+  {
+    report[stage + "_s"] = seconds;
+  }
+  if (arguments.Has("report"))
+  {
+    std::ofstream file(OutputPath("report"));
+    file << report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    Require(file.flush().good(), "The report cannot be written; check the free disk space.");
+  }
+  if (WasInterrupted())
+  {
+    throw Aborted();
+  }
+  m_Outputs.Commit();
+}
+} // namespace cudamicroscopy::cli

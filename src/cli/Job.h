@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/Arguments.h"
+#include "cli/Outputs.h"
+#include "cli/io/ImageFile.h"
+#include "itkCudaMicroscopyEnums.h"
+#include "itkProcessObject.h"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+namespace cudamicroscopy::cli
+{
+/** One run of a command: its arguments, outputs, progress and report. */
+class Job
+{
+public:
+  Job(const Command & command, Arguments parsed);
+
+  /** Refuses now, before any work, an output whose format cannot hold such an image. */
+  void
+  CheckOutput(const std::string & name, const Header & header) const;
+
+  std::unique_ptr<ImageWriter>
+  CreateOutput(const std::string & name, const Header & header) const;
+
+  void
+  WriteOutput(const std::string & name, const Raster & raster);
+
+  /** Where to write an output that is not an image. */
+  std::string
+  OutputPath(const std::string & name) const
+  {
+    return m_Outputs.Path(name);
+  }
+
+  /** Gives one of our filters the common flags, the progress line and Ctrl-C. */
+  template <typename TFilter>
+  void
+  Attach(TFilter & filter)
+  {
+    if (arguments.Has("backend"))
+    {
+      filter.SetBackend(arguments.Choice<itk::CudaMicroscopyEnums::Backend>("backend"));
+    }
+    filter.SetDeviceIndex(arguments.Unsigned("device-index"));
+    filter.SetDeviceMemoryLimit(arguments.Has("device-memory-limit")
+                                  ? static_cast<itk::SizeValueType>(arguments.Number("device-memory-limit"))
+                                  : 0);
+    Observe(filter, [&filter] { return filter.GetBackendUsed(); });
+  }
+
+  /** The filters that run next do this share of the whole job, for the progress line. */
+  void
+  SetProgressRange(double begin, double end)
+  {
+    m_ProgressRange = { begin, end };
+  }
+
+  /** Runs code and adds its time to a stage of the report: "read", "compute" or "write". Stages may nest. */
+  template <typename TCode>
+  decltype(auto)
+  Timed(const std::string & stage, const TCode & code)
+  {
+    const Stage timer(*this, stage);
+    return code();
+  }
+
+  /** Prints a line of results, unless --quiet. */
+  void
+  Say(const std::string & line) const;
+
+  /** Prints a warning, unless --quiet, and adds it to the report. */
+  void
+  Warn(const std::string & sentence);
+
+  /** Writes the report and moves all outputs into place. */
+  void
+  Finish();
+
+  const Arguments arguments;
+  /** Keys end in their unit. */
+  nlohmann::ordered_json report;
+
+private:
+  class Stage
+  {
+  public:
+    Stage(Job & job, const std::string & name)
+      : m_Job(job)
+      , m_Outer(job.EnterStage(name))
+    {}
+    Stage(const Stage &) = delete;
+    Stage &
+    operator=(const Stage &) = delete;
+    ~Stage()
+    {
+      m_Job.EnterStage(m_Outer);
+    }
+
+  private:
+    Job &       m_Job;
+    std::string m_Outer;
+  };
+
+  /** Returns the stage that was left. */
+  std::string
+  EnterStage(const std::string & name);
+
+  void
+  Observe(itk::ProcessObject & filter, const std::function<itk::CudaMicroscopyEnums::Backend()> & backendUsed);
+
+  std::string                           m_Name;
+  Outputs                               m_Outputs;
+  std::pair<double, double>             m_ProgressRange{ 0, 1 };
+  std::string                           m_Stage{ "other" };
+  std::chrono::steady_clock::time_point m_StageStart{ std::chrono::steady_clock::now() };
+  std::map<std::string, double>         m_Seconds;
+};
+} // namespace cudamicroscopy::cli

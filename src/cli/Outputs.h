@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/Arguments.h"
+
+#include <filesystem>
+
+namespace cudamicroscopy::cli
+{
+/** A command's output files. Each is written in a hidden folder beside its place and moved there when all are done. */
+class Outputs
+{
+public:
+  /** Refuses outputs that cannot be written, or that would replace an input or each other. */
+  Outputs(const Parameters & parameters, const Arguments & arguments);
+
+  /** Where to write an output for now. Other files written beside it, such as a header's data, move with it. */
+  std::string
+  Path(const std::string & name) const;
+
+  void
+  Commit() const;
+
+private:
+  struct Staged
+  {
+    explicit Staged(const std::filesystem::path & place);
+    Staged(const Staged &) = delete;
+    Staged &
+    operator=(const Staged &) = delete;
+    ~Staged();
+
+    std::filesystem::path target;
+    std::filesystem::path folder;
+  };
+
+  std::map<std::string, Staged> m_Staged;
+};
+} // namespace cudamicroscopy::cli

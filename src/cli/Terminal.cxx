@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/Terminal.h"
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace cudamicroscopy::cli
+{
+namespace
+{
+std::atomic<bool> interrupted{ false };
+bool              progressIsShown = false;
+
+void
+OnInterrupt(int signal)
+{
+  interrupted = true;
+  std::signal(signal, SIG_DFL); // a second one ends the program at once
+}
+} // namespace
+
+void
+CatchInterrupts()
+{
+  std::signal(SIGINT, OnInterrupt);
+  std::signal(SIGTERM, OnInterrupt);
+}
+
+bool
+WasInterrupted()
+{
+  return interrupted;
+}
+
+void
+ShowProgress(const std::string & label, double fraction)
+{
+  if (isatty(STDERR_FILENO) != 0)
+  {
+    std::fprintf(stderr, "\r%s %3.0f%%", label.c_str(), 100 * fraction);
+    progressIsShown = true;
+  }
+}
+
+void
+ClearProgress()
+{
+  if (progressIsShown)
+  {
+    std::fputs("\r\033[K", stderr);
+    progressIsShown = false;
+  }
+}
+
+SilencedStderr::SilencedStderr()
+  : m_Saved(dup(STDERR_FILENO))
+{
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDERR_FILENO);
+  close(nowhere);
+}
+
+SilencedStderr::~SilencedStderr()
+{
+  dup2(m_Saved, STDERR_FILENO);
+  close(m_Saved);
+}
+} // namespace cudamicroscopy::cli

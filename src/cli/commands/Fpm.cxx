@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/ComplexFiles.h"
+#include "cli/StackSource.h"
+#include "itkFourierPtychographyImageFilter.h"
+
+namespace cudamicroscopy::cli
+{
+namespace
+{
+template <typename TPixel>
+void
+Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack & stack)
+{
+  const Arguments & arguments = job.arguments;
+  const auto        source = StackSource<TPixel>::New(job, stack);
+  const auto        filter = itk::FourierPtychographyImageFilter<itk::Image<TPixel, 3>>::New();
+  job.Attach(*filter);
+  filter->SetInput(source->GetOutput());
+  filter->SetSetup(&setup);
+  filter->SetSolver(arguments.Choice<itk::FourierPtychographyEnums::Solver>("solver"));
+  filter->SetUpsampling(arguments.Unsigned("upsampling"));
+  filter->SetTileSize(arguments.Unsigned("tile-size"));
+  filter->SetTileOverlap(arguments.Unsigned("tile-overlap"));
+  filter->SetEpochs(arguments.Unsigned("epochs"));
+  filter->SetStep(arguments.Number("step"));
+  filter->SetBatchSize(arguments.Unsigned("batch-size"));
+  filter->SetRecoverPupil(arguments.Switch("recover-pupil"));
+  filter->SetRemoveBackground(arguments.Switch("remove-background"));
+  filter->UpdateOutputInformation();
+
+  const Header   header = HeaderOf(*filter->GetOutput());
+  ComplexOutputs outputs(job, header);
+  if (arguments.Has("pupils"))
+  {
+    Header pupils = header;
+    pupils.Reset({ 2, 2, 2 });
+    job.CheckOutput("pupils", pupils);
+  }
+  job.Timed("compute", [&] { filter->Update(); });
+  outputs.Append(filter->GetOutput()->GetBufferPointer(), header.Rows());
+  if (arguments.Has("pupils"))
+  {
+    job.WriteOutput("pupils", ToRaster(*filter->GetPupils()));
+  }
+
+  job.report["solver"] = arguments.Text("solver");
+  job.report["frames"] = setup.GetNumberOfFrames();
+  job.report["upsampling"] = filter->GetUpsamplingUsed();
+  job.report["size"] = header.size;
+  job.report["spacing_mm"] = header.spacing;
+  job.report["residuals"] = filter->GetResiduals();
+  job.report["backgrounds"] = filter->GetBackgroundsUsed();
+  job.Say(Concatenate("Reconstructed ",
+                      header.DescribeSize(),
+                      " samples of ",
+                      1000 * header.spacing[0],
+                      " um on the ",
+                      job.report["backend"] == "cuda" ? "GPU" : "CPU",
+                      "; residual ",
+                      std::setprecision(3),
+                      filter->GetResiduals().back(),
+                      "."));
+}
+
+void
+Run(Job & job)
+{
+  RequireComplexOutput(job);
+  const auto setup = itk::FourierPtychographySetup::New();
+  setup->Read(job.arguments.Text("setup"));
+  const Stack     stack = job.Timed("read", [&] {
+    return Stack(job.arguments.Text("frames"),
+                 job.arguments.Has("channel") ? std::optional(job.arguments.Unsigned("channel")) : std::nullopt);
+  });
+  const Component component = stack.GetHeader().component;
+  (component == Component::UCHAR    ? Reconstruct<std::uint8_t>
+   : component == Component::USHORT ? Reconstruct<std::uint16_t>
+                                    : Reconstruct<float>)(job, *setup, stack);
+}
+
+const Registration registration(
+  { "fpm",
+    "Reconstruct a Fourier ptychography recording",
+    Parameters{
+      Parameter("frames", Kind::InputImage, "A multi-page TIFF, any 3-D image, or a folder of numbered images")
+        .Positional(),
+      Parameter("setup", Kind::InputFile, "The microscope, as a setup.json").Required() } +
+      ComplexOutputParameters() +
+      Parameters{
+        Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil"),
+        Parameter("channel", Kind::Choice, "Which channel of colour frames to use")
+          .Choices({ "red", "green", "blue" })
+          .Default(""),
+        Parameter("solver", Kind::Choice, "feature-domain is slower, but tolerates vignetting")
+          .Choices({ "sequential", "feature-domain" }),
+        Parameter("upsampling",
+                  Kind::Integer,
+                  "Output samples for each camera pixel along an axis; 0 chooses it from the LEDs")
+          .Within(0, 64)
+          .Default("0"),
+        Parameter("tile-size", Kind::Integer, "The side of a tile in camera pixels; 0 solves the whole field as one")
+          .Within(0, 1 << 20)
+          .Default("128"),
+        Parameter("tile-overlap",
+                  Kind::Integer,
+                  "The least overlap of tiles in camera pixels; 0 is a quarter of the tile")
+          .Within(0, 1 << 20)
+          .Default("0"),
+        Parameter("epochs", Kind::Integer, "Passes over all frames; 0 is 10, or 20 for feature-domain")
+          .Within(0, 10000)
+          .Default("0"),
+        Parameter("step", Kind::Number, "The size of the first updates; 0 is 1, or 0.003 for feature-domain")
+          .Within(0, 2)
+          .Default("0"),
+        Parameter("batch-size", Kind::Integer, "Frames in one update of the feature-domain solver")
+          .Within(1, 65536)
+          .Default("26"),
+        Parameter("recover-pupil", Kind::Switch, "Recover the aberrations too (the default)").Default("true"),
+        Parameter("remove-background", Kind::Switch, "Subtract each frame's estimated background (the default)")
+          .Default("true") },
+    Run });
+} // namespace
+} // namespace cudamicroscopy::cli

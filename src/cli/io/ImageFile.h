@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/io/Header.h"
+
+/** Image files: TIFF through libtiff, since ITK's reader neither streams it nor notices damage, and the rest through
+ * ITK. */
+namespace cudamicroscopy::cli
+{
+class ImageReader
+{
+public:
+  virtual ~ImageReader() = default;
+
+  /** Whether Read takes fewer than all rows. */
+  virtual bool
+  Streams() const = 0;
+
+  /** Reads the same rows of every plane. */
+  virtual void
+  Read(std::size_t firstRow, std::size_t rows, void * pixels) = 0;
+
+  Header header;
+};
+
+class ImageWriter
+{
+public:
+  virtual ~ImageWriter() = default;
+
+  /** Writes the next rows, counted through all planes; all at once unless FormatStreams. The last completes the file.
+   */
+  virtual void
+  Append(const void * pixels, std::size_t rows) = 0;
+};
+
+/** Reads the header alone. */
+std::unique_ptr<ImageReader>
+OpenImage(const std::string & path);
+
+Raster
+ReadRaster(const std::string & path);
+
+std::unique_ptr<ImageWriter>
+CreateImage(const std::string & path, const Header & header);
+
+/** Whether a 2-D file of this name can be written some rows at a time. */
+bool
+FormatStreams(const std::string & path);
+
+/** Refuses a file name whose format would lose the header's pixel type or planes. */
+void
+RequireFormatHolds(const std::string & path, const Header & header);
+
+/** The images in a folder that have a number in their name, in natural order: 2 before 10. */
+std::vector<std::string>
+ListNumberedImages(const std::string & folder);
+} // namespace cudamicroscopy::cli

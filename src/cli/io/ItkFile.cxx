@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/io/ItkFile.h"
+
+#include "cli/Terminal.h"
+
+#include "itkImageIOFactory.h"
+#include "itkImageIOFactoryRegisterManager.h"
+#include "itkMetaImageIO.h"
+
+#include <filesystem>
+
+namespace cudamicroscopy::cli
+{
+namespace
+{
+/** Replaces ITK's and its libraries' complaints, which run to many lines, by one sentence. */
+template <typename TCode>
+void
+Quietly(const std::string & failure, const TCode & code)
+{
+  const SilencedStderr silence;
+  try
+  {
+    code();
+  }
+  catch (const itk::ExceptionObject &)
+  {
+    throw Error(failure);
+  }
+}
+
+itk::ImageIORegion
+RowsOf(const Header & header, std::size_t firstRow, std::size_t rows)
+{
+  itk::ImageIORegion region(header.Dimension());
+  for (unsigned int axis = 0; axis < header.Dimension(); ++axis)
+  {
+    region.SetIndex(axis, axis == 1 ? static_cast<itk::IndexValueType>(firstRow) : 0);
+    region.SetSize(axis, axis == 1 ? rows : header.size[axis]);
+  }
+  return region;
+}
+
+class Reader : public ImageReader
+{
+public:
+  explicit Reader(const std::string & path)
+    : m_Damaged("'" + path + "' is truncated or damaged; copy or export it again.")
+  {
+    Quietly(m_Damaged, [&] {
+      m_Io = itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::ReadMode);
+      Require(m_Io.IsNotNull(),
+              "'",
+              path,
+              "' is damaged or not an image that ITK reads; use TIFF, PNG, NRRD, MetaImage or NIfTI.");
+      m_Io->SetFileName(path);
+      m_Io->ReadImageInformation();
+    });
+    for (unsigned int axis = 0; axis < m_Io->GetNumberOfDimensions(); ++axis)
+    {
+      header.size.push_back(m_Io->GetDimensions(axis));
+      // As ITK's own reader does, a negative spacing turns the axis round.
+      const double spacing = m_Io->GetSpacing(axis);
+      header.spacing.push_back(std::abs(spacing));
+      header.origin.push_back(m_Io->GetOrigin(axis));
+      header.direction.push_back(m_Io->GetDirection(axis));
+      for (double & cosine : header.direction.back())
+      {
+        cosine = spacing < 0 ? -cosine : cosine;
+      }
+    }
+    header.component = m_Io->GetComponentType();
+    header.pixel = m_Io->GetPixelType();
+    header.channels = m_Io->GetNumberOfComponents();
+  }
+
+  bool
+  Streams() const override
+  {
+    return dynamic_cast<itk::MetaImageIO *>(m_Io.GetPointer()) != nullptr && m_Io->CanStreamRead();
+  }
+
+  void
+  Read(std::size_t firstRow, std::size_t rows, void * pixels) override
+  {
+    m_Io->SetUseStreamedReading(rows < header.Size(1));
+    m_Io->SetIORegion(RowsOf(header, firstRow, rows));
+    Quietly(m_Damaged, [&] { m_Io->Read(pixels); });
+  }
+
+private:
+  std::string               m_Damaged;
+  itk::ImageIOBase::Pointer m_Io;
+};
+
+class Writer : public ImageWriter
+{
+public:
+  Writer(const std::string & path, const Header & header)
+    : m_Header(header)
+    , m_Failure("'" + std::filesystem::path(path).filename().string() +
+                "' cannot be written; check its format and the free disk space.")
+    , m_Io(itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::WriteMode))
+  {
+    Require(m_Io.IsNotNull(), m_Failure);
+    m_Io->SetFileName(path);
+    m_Io->SetNumberOfDimensions(header.Dimension());
+    for (unsigned int axis = 0; axis < header.Dimension(); ++axis)
+    {
+      m_Io->SetDimensions(axis, header.size[axis]);
+      m_Io->SetSpacing(axis, header.spacing[axis]);
+      m_Io->SetOrigin(axis, header.origin[axis]);
+      m_Io->SetDirection(axis, header.direction[axis]);
+    }
+    m_Io->SetComponentType(header.component);
+    m_Io->SetPixelType(header.pixel);
+    m_Io->SetNumberOfComponents(header.channels);
+  }
+
+  void
+  Append(const void * pixels, std::size_t rows) override
+  {
+    m_Io->SetUseStreamedWriting(rows < m_Header.Rows());
+    m_Io->SetIORegion(RowsOf(m_Header, m_NextRow, std::min(rows, m_Header.Size(1))));
+    Quietly(m_Failure, [&] { m_Io->Write(pixels); });
+    m_NextRow += rows;
+  }
+
+private:
+  Header                    m_Header;
+  std::string               m_Failure;
+  itk::ImageIOBase::Pointer m_Io;
+  std::size_t               m_NextRow = 0;
+};
+} // namespace
+
+std::unique_ptr<ImageReader>
+OpenWithItk(const std::string & path)
+{
+  return std::make_unique<Reader>(path);
+}
+
+std::unique_ptr<ImageWriter>
+CreateWithItk(const std::string & path, const Header & header)
+{
+  return std::make_unique<Writer>(path, header);
+}
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/io/Stack.h"
+
+#include "cli/io/Convert.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+
+namespace cudamicroscopy::cli
+{
+Stack::Stack(const std::string & path, std::optional<unsigned int> channel)
+  : m_Paths(std::filesystem::is_directory(path) ? ListNumberedImages(path) : std::vector{ path })
+  , m_Channel(channel)
+  , m_First(OpenImage(m_Paths.front()))
+{
+  const Header & first = m_First->header;
+  std::size_t    frames = 0;
+  for (const std::string & file : m_Paths)
+  {
+    const Header header = frames == 0 ? first : OpenImage(file)->header;
+    Require(header.Size(0) == first.Size(0) && header.Size(1) == first.Size(1),
+            "'",
+            file,
+            "' is ",
+            header.DescribeSize(),
+            " pixels but '",
+            m_Paths.front(),
+            "' is ",
+            first.DescribeSize(),
+            "; all frames must have one size.");
+    Require(header.component == first.component,
+            "'",
+            file,
+            "' has another pixel type than '",
+            m_Paths.front(),
+            "'; all frames must have one type.");
+    frames += header.Planes();
+  }
+  m_Header.Reset({ first.Size(0), first.Size(1), frames });
+  m_Header.component = first.component;
+  m_Header.hasPhysicalSpacing = first.hasPhysicalSpacing;
+  const std::size_t shared = std::min<std::size_t>(first.Dimension(), 3);
+  std::copy_n(first.spacing.begin(), shared, m_Header.spacing.begin());
+  std::copy_n(first.origin.begin(), shared, m_Header.origin.begin());
+  for (std::size_t axis = 0; axis < shared; ++axis)
+  {
+    std::copy_n(first.direction[axis].begin(), shared, m_Header.direction[axis].begin());
+  }
+}
+
+Raster
+Stack::ReadFile(ImageReader &       reader,
+                const std::string & path,
+                std::size_t         firstRow,
+                std::size_t         rows,
+                Component           component) const
+{
+  Header header = reader.header;
+  header.Reset({ header.Size(0), reader.Streams() ? rows : header.Size(1), header.Planes() });
+  Raster raster = Raster::Allocate(header);
+  reader.Read(reader.Streams() ? firstRow : 0, header.Size(1), raster.pixels.get());
+  if (header.Size(1) != rows)
+  {
+    auto * pixels = static_cast<std::byte *>(raster.pixels.get());
+    for (std::size_t plane = 0; plane < header.Planes(); ++plane)
+    {
+      std::memmove(pixels + plane * rows * header.RowBytes(),
+                   pixels + (plane * header.Size(1) + firstRow) * header.RowBytes(),
+                   rows * header.RowBytes());
+    }
+    raster.header.size[1] = rows;
+  }
+  return ToGrey(raster, component, path, m_Channel);
+}
+
+Raster
+Stack::Read(std::size_t firstRow, std::size_t rows, Component component) const
+{
+  Header header = m_Header;
+  header.size[1] = rows;
+  header.component = component;
+  if (m_Paths.size() == 1)
+  {
+    return { header, ReadFile(*m_First, m_Paths.front(), firstRow, rows, component).pixels };
+  }
+  Raster stack = Raster::Allocate(header);
+  auto * next = static_cast<std::byte *>(stack.pixels.get());
+  for (const std::string & path : m_Paths)
+  {
+    const Raster part = ReadFile(*OpenImage(path), path, firstRow, rows, component);
+    next = std::copy_n(static_cast<const std::byte *>(part.pixels.get()), part.header.Rows() * header.RowBytes(), next);
+  }
+  return stack;
+}
+} // namespace cudamicroscopy::cli

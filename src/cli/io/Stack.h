@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/io/ImageFile.h"
+
+#include <optional>
+
+namespace cudamicroscopy::cli
+{
+/** Grey frames of one size: the planes of a file, or the numbered images in a folder. Only headers are read at first.
+ */
+class Stack
+{
+public:
+  /** channel chooses from colour frames. */
+  explicit Stack(const std::string & path, std::optional<unsigned int> channel = std::nullopt);
+
+  /** Scalar and three-dimensional, with the component of the files. */
+  const Header &
+  GetHeader() const
+  {
+    return m_Header;
+  }
+
+  /** Whether a few rows can be read without holding all the frames. */
+  bool
+  Streams() const
+  {
+    return m_Paths.size() > 1 || m_First->Streams();
+  }
+
+  /** The same rows of every frame. */
+  Raster
+  Read(std::size_t firstRow, std::size_t rows, Component component) const;
+
+private:
+  Raster
+  ReadFile(ImageReader & reader, const std::string & path, std::size_t firstRow, std::size_t rows, Component component)
+    const;
+
+  std::vector<std::string>     m_Paths;
+  std::optional<unsigned int>  m_Channel;
+  std::unique_ptr<ImageReader> m_First;
+  Header                       m_Header;
+};
+} // namespace cudamicroscopy::cli

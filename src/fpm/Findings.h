@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "fpm/Batch.h"
+
+namespace cudamicroscopy::fpm
+{
+/** What a reconstruction finds beside the image, over the tiles that it solved. */
+struct Findings
+{
+  Extent                    pupilSize; // z: tiles, row by row
+  std::vector<ComplexFloat> pupils;
+  /** For each epoch, the root mean square error of the modelled amplitudes over that of the measured ones. */
+  std::vector<double> residuals;
+};
+
+/** Findings::residuals from Batch::misfits on the host. Refuses a solve that overflowed. */
+std::vector<double>
+Residuals(const View<const Misfit> & misfits);
+
+/** Clears the corners of pupils on the host, which the solvers never use. */
+void
+TrimToDisc(const TileShape & shape, const View<ComplexFloat> & pupils);
+} // namespace cudamicroscopy::fpm

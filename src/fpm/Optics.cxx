@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "fpm/Optics.h"
+
+#include "core/Error.h"
+
+namespace cudamicroscopy::fpm
+{
+namespace
+{
+std::array<Pair, 2>
+FieldCornersMm(const Setup & setup, Extent frames)
+{
+  return { SamplePointMm(setup, frames, { 0, 0 }), SamplePointMm(setup, frames, { frames.x - 1.0, frames.y - 1.0 }) };
+}
+
+/** The width of the measured spectrum along its wider axis, in cycles a camera pixel. */
+double
+SpectrumWidth(const Setup & setup, Extent frames)
+{
+  const auto [low, high] = FieldCornersMm(setup, frames);
+  double sine = 0;
+  for (Index frame = 0; frame < setup.FrameCount(); ++frame)
+  {
+    const Pair led = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[frame];
+    for (const int axis : { 0, 1 })
+    {
+      for (const Pair & corner : { low, high })
+      {
+        // Along one axis the sine is steepest at the field's edge, level with the LED.
+        Pair point = corner;
+        point[1 - axis] = Clamp(led[1 - axis], low[1 - axis], high[1 - axis]);
+        sine = Max(sine, std::abs(DirectionAt(setup, frame, point)[axis]));
+      }
+    }
+  }
+  return 2 * (sine + setup.objectiveNa) * setup.CyclesPerPixel();
+}
+} // namespace
+
+Pair
+SamplePointMm(const Setup & setup, Extent frames, Pair pixel)
+{
+  const Pair   axis = setup.axisPixel.value_or(Pair{ (frames.x - 1) / 2.0, (frames.y - 1) / 2.0 });
+  const double pixelMm = setup.SamplePixelUm() / 1000;
+  return { (pixel[0] - axis[0]) * pixelMm, (pixel[1] - axis[1]) * pixelMm };
+}
+
+Pair
+DirectionAt(const Setup & setup, Index frame, Pair pointMm)
+{
+  if (setup.ledPositionMm.empty())
+  {
+    return setup.illuminationNa[frame];
+  }
+  const double x = pointMm[0] - setup.ledPositionMm[frame][0];
+  const double y = pointMm[1] - setup.ledPositionMm[frame][1];
+  const double distance = std::sqrt(x * x + y * y + Square(setup.ledHeightMm));
+  return { x / distance, y / distance };
+}
+
+Pair
+DirectionRange(const Setup & setup, Extent frames, Index frame)
+{
+  const auto [low, high] = FieldCornersMm(setup, frames);
+  const Pair led = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[frame];
+  Pair       nearest{};
+  Pair       farthest{};
+  for (const int axis : { 0, 1 })
+  {
+    nearest[axis] = Clamp(led[axis], low[axis], high[axis]);
+    farthest[axis] = 2 * led[axis] > low[axis] + high[axis] ? low[axis] : high[axis];
+  }
+  const Pair least = DirectionAt(setup, frame, nearest);
+  const Pair greatest = DirectionAt(setup, frame, farthest);
+  return { std::hypot(least[0], least[1]), std::hypot(greatest[0], greatest[1]) };
+}
+
+double
+Curvature(const Setup & setup)
+{
+  return setup.ledPositionMm.empty()
+           ? 0
+           : Square(setup.SamplePixelUm()) / (2 * setup.wavelengthUm * 1000 * setup.ledHeightMm);
+}
+
+int
+LeastUpsampling(const Setup & setup, Extent frames)
+{
+  return static_cast<int>(std::ceil(SpectrumWidth(setup, frames)));
+}
+
+int
+ChooseUpsampling(const Setup & setup, Extent frames, int requested)
+{
+  const int least = LeastUpsampling(setup, frames);
+  Require(least <= MostUpsampling,
+          "These LEDs need an upsampling of ",
+          least,
+          ", past the limit of ",
+          MostUpsampling,
+          "; check the setup's units.");
+  if (requested == 0)
+  {
+    return Min(2 * static_cast<int>(std::ceil(1.25 * SpectrumWidth(setup, frames) / 2)), MostUpsampling);
+  }
+  Require(requested > 0 && requested <= MostUpsampling,
+          "The upsampling is past the limit of ",
+          MostUpsampling,
+          "; these LEDs need ",
+          least,
+          ".");
+  Require(requested >= least,
+          "An upsampling of ",
+          requested,
+          " cannot hold the detail that these LEDs measure; use ",
+          least,
+          " or more, or leave it automatic.");
+  return requested;
+}
+} // namespace cudamicroscopy::fpm

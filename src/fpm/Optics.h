@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/Maths.h"
+#include "fpm/Setup.h"
+
+/** The geometry of the light, which the solvers and the simulator share. */
+namespace cudamicroscopy::fpm
+{
+constexpr int MostUpsampling = 64;
+
+/** Where a camera pixel lies on the sample, in millimetres from the optical axis. */
+Pair
+SamplePointMm(const Setup & setup, Extent frames, Pair pixel);
+
+/** The direction sines with which a frame's LED lights a point of the sample. */
+Pair
+DirectionAt(const Setup & setup, Index frame, Pair pointMm);
+
+/** The least and the greatest |s| of a frame's light anywhere in the field. */
+Pair
+DirectionRange(const Setup & setup, Extent frames, Index frame);
+
+/** c in the wavefront exp(2 pi i c r^2) about any point, with r in camera pixels; 0 for plane waves. */
+double
+Curvature(const Setup & setup);
+
+/** The phase, in turns, that the stated defocus puts on the pupil at this squared direction sine. */
+HOST_DEVICE inline double
+DefocusTurns(double defocusInWavelengths, double sineSquared)
+{
+  return -defocusInWavelengths * sineSquared / (1 + std::sqrt(Max(1 - sineSquared, 0.0)));
+}
+
+/** The least whole upsampling whose grid holds all that the frames measure. */
+int
+LeastUpsampling(const Setup & setup, Extent frames);
+
+/** The requested upsampling, checked. For 0, the first even number that leaves a quarter of the measured spectrum's
+ * width to spare, since amplitude and phase have finer detail than the complex field. */
+int
+ChooseUpsampling(const Setup & setup, Extent frames, int requested);
+} // namespace cudamicroscopy::fpm

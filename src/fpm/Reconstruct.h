@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/Context.h"
+#include "fpm/Findings.h"
+#include "fpm/Plan.h"
+
+namespace cudamicroscopy::fpm
+{
+/** Part or all of a recording: uint8, uint16 or float, with its corner at (left, top) of the whole frames. */
+struct Frames
+{
+  AnyConstView view;
+  Index        left = 0;
+  Index        top = 0;
+};
+
+/** Parameters::backgrounds for whole frames, in host or device memory. Refuses black frames. */
+std::vector<double>
+EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames);
+
+/** Reconstructs the output whose corner is at this offset in the whole image. frames must hold Plan::PixelsFor it. */
+Findings
+Reconstruct(Context &                  context,
+            const Plan &               plan,
+            const Frames &             frames,
+            Offset                     corner,
+            const View<ComplexFloat> & output);
+
+/** The same on a given back end; Pipeline.hxx defines them. */
+template <typename TExecutor>
+std::vector<float>
+SampleFramesOn(TExecutor & executor, const AnyConstView & frames);
+
+template <typename TExecutor>
+Findings
+ReconstructOn(TExecutor &                executor,
+              const Plan &               plan,
+              const Frames &             frames,
+              Region                     region,
+              const View<ComplexFloat> & output,
+              const Progress &           progress);
+} // namespace cudamicroscopy::fpm

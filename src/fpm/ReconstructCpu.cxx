@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cpu/Loops.h"
+#include "fpm/Pipeline.hxx"
+
+#include <atomic>
+
+namespace cudamicroscopy::fpm
+{
+template <>
+Index
+TilesInStep(const cpu::Executor & executor, Index tiles)
+{
+  return Min<Index>(tiles, executor.Threads());
+}
+
+/** A thread takes a whole tile, which stays in its cache. Threads left over share the loops within tiles. */
+template <>
+void
+SolveBatch(cpu::Executor & executor, const Plan & plan, const Batch & batch, const Progress & progress)
+{
+  const auto atOnce = static_cast<unsigned>(TilesInStep(executor, batch.Count()));
+  const auto count = static_cast<double>(batch.Count());
+  cpu::ParallelFor(atOnce, batch.Count(), [&](Index tile) {
+    cpu::Executor share(executor.Threads() / atOnce);
+    const auto    round = static_cast<double>(tile - tile % atOnce);
+    SolveTogether(share, plan, batch.Tile(tile), progress.Part(round / count, Min((round + atOnce) / count, 1.0)));
+  });
+}
+
+template std::vector<float>
+SampleFramesOn(cpu::Executor &, const AnyConstView &);
+template Findings
+ReconstructOn(cpu::Executor &, const Plan &, const Frames &, Region, const View<ComplexFloat> &, const Progress &);
+} // namespace cudamicroscopy::fpm

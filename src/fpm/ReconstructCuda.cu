@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cuda/Loops.cuh"
+#include "fpm/Pipeline.hxx"
+
+namespace cudamicroscopy::fpm
+{
+template <>
+Index
+TilesInStep(const cuda::Executor & /*executor*/, Index tiles)
+{
+  return tiles;
+}
+
+template <>
+void
+SolveBatch(cuda::Executor & executor, const Plan & plan, const Batch & batch, const Progress & progress)
+{
+  SolveTogether(executor, plan, batch, progress);
+}
+
+template std::vector<float>
+SampleFramesOn(cuda::Executor &, const AnyConstView &);
+template Findings
+ReconstructOn(cuda::Executor &, const Plan &, const Frames &, Region, const View<ComplexFloat> &, const Progress &);
+} // namespace cudamicroscopy::fpm

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itk/Bridge.h"
+
+#include "cpu/HostMemory.h"
+
+#include "itkMultiThreaderBase.h"
+
+namespace itk::CudaMicroscopyBridge
+{
+namespace
+{
+cm::PixelType
+TypeOf(const Pixels & pixels)
+{
+  constexpr std::string_view kinds = "uiuiuiffcc"; // in the order of PixelType
+  for (std::size_t i = 0; i < kinds.size(); ++i)
+  {
+    if (kinds[i] == pixels.Kind && cm::SizeOf(static_cast<cm::PixelType>(i)) == pixels.Bytes)
+    {
+      return static_cast<cm::PixelType>(i);
+    }
+  }
+  cm::Fail("Pixels of ", 8 * pixels.Bytes, " bits of this kind are not supported; cast the image to double first.");
+}
+
+template <typename TView>
+TView
+ViewOf(const Pixels & pixels, const ImageRegion<3> & region)
+{
+  cm::Require(region.GetNumberOfPixels() > 0, "The image is empty; give one with at least one pixel.");
+  cm::Require(pixels.Buffer != nullptr && pixels.Buffered.IsInside(region),
+              "The image does not hold the pixels that are needed; allocate or update it first.");
+  TView view;
+  view.data = pixels.Buffer;
+  view.type = TypeOf(pixels);
+  view.size = ExtentOf(pixels.Buffered);
+  view.rowStride = view.size.x;
+  view.sliceStride = view.size.x * view.size.y;
+  return view.Crop(OffsetOf(region, pixels.Buffered), ExtentOf(region));
+}
+} // namespace
+
+cm::AnyConstView
+InputView(const Pixels & pixels, const ImageRegion<3> & region)
+{
+  return ViewOf<cm::AnyConstView>(pixels, region);
+}
+
+cm::AnyConstView
+InputView(const Pixels & pixels)
+{
+  return InputView(pixels, pixels.Requested);
+}
+
+cm::AnyView
+OutputView(const Pixels & pixels)
+{
+  return ViewOf<cm::AnyView>(pixels, pixels.Requested);
+}
+
+void
+RethrowAsItk()
+{
+  try
+  {
+    throw;
+  }
+  catch (const ExceptionObject &)
+  {
+    throw;
+  }
+  catch (const cm::Aborted &)
+  {
+    throw ProcessAborted();
+  }
+  catch (const std::bad_alloc &)
+  {
+    throw ExceptionObject("CudaMicroscopy", 0, "The job ran out of memory; use a smaller image or a larger machine.");
+  }
+  catch (const std::exception & error)
+  {
+    throw ExceptionObject("CudaMicroscopy", 0, error.what());
+  }
+}
+
+CudaMicroscopyEnums::Backend
+Execute(ProcessObject & filter, const Placement & placement, const std::function<void(Context &)> & job)
+{
+  Context context;
+  context.backend = static_cast<cm::Backend>(placement.Backend);
+  context.device = static_cast<int>(placement.DeviceIndex);
+  context.deviceMemoryLimit = static_cast<cm::Index>(placement.DeviceMemoryLimit);
+  context.threads = std::min(filter.GetNumberOfWorkUnits(), filter.GetMultiThreader()->GetMaximumNumberOfThreads());
+  context.progress = cm::Progress([&filter, shown = -1.0](double fraction) mutable {
+    constexpr double smallestStep = 0.002; // observers may be slow, as Python's are
+    if (fraction >= shown + smallestStep || (fraction == 1 && shown < 1))
+    {
+      shown = fraction;
+      filter.UpdateProgress(static_cast<float>(fraction));
+    }
+    return !filter.GetAbortGenerateData();
+  });
+  Guarded([&] {
+    context.progress.Report(0);
+    job(context);
+    context.progress.Report(1);
+  });
+  return static_cast<CudaMicroscopyEnums::Backend>(context.backend);
+}
+
+void *
+AllocateOutput(const ImageRegion<3> & region, unsigned int pixelBytes)
+{
+  return Guarded([&] {
+    const cm::Extent  size = ExtentOf(region);
+    const std::string shape = cm::Concatenate(size.x, " x ", size.y, size.z > 1 ? cm::Concatenate(" x ", size.z) : "");
+    const double      bytes =
+      static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z) * pixelBytes;
+    cm::cpu::RequireHostMemory(
+      bytes, "The output of " + shape + " pixels", "ask for a smaller result, or for one region at a time");
+    void * const memory = ::operator new[](size.Count() * pixelBytes);
+    cm::cpu::AdviseLargePages(memory, size.Count() * pixelBytes);
+    return memory;
+  });
+}
+} // namespace itk::CudaMicroscopyBridge
