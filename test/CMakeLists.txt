@@ -1,1 +1,50 @@
 # SPDX-License-Identifier: Apache-2.0
+# One GoogleTest program for each folder here, so that a change relinks little. benchmark and package are apart.
+
+find_package(GTest REQUIRED)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageGrid ITKImageIntensity ITKImageIO ITKSmoothing
+                                         ITKMathematicalMorphology)
+include(GoogleTest)
+
+function(cuda_microscopy_configure_test target)
+  cuda_microscopy_configure(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/test)
+  target_include_directories(${target} SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  # The work is in the library; optimising ITK's templates again in every test would only slow the build.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Og>)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cxx)
+add_library(CudaMicroscopyTestSupport STATIC ${sources})
+cuda_microscopy_configure_test(CudaMicroscopyTestSupport)
+target_link_libraries(CudaMicroscopyTestSupport PUBLIC CudaMicroscopyFiles GTest::gmock ${ITK_LIBRARIES})
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *Test.cxx)
+list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cxx ${folder}/*.cu)
+  if(NOT CudaMicroscopy_WITH_CUDA)
+    list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  endif()
+  add_executable(test-${folder} ${sources})
+  cuda_microscopy_configure_test(test-${folder})
+  target_link_libraries(test-${folder} PRIVATE CudaMicroscopyTestSupport GTest::gtest_main)
+  add_dependencies(test-${folder} cuda-microscopy)
+  gtest_discover_tests(test-${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+endforeach()
+
+add_test(
+  NAME package.InstallsAndIsFoundByAnotherProject
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR} -DMAKE=${CMAKE_MAKE_PROGRAM}
+          "-DLINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/Check.cmake)
+# Also built here, so that the linters see it.
+add_executable(package-user package/User.cxx)
+cuda_microscopy_configure_test(package-user)
+target_link_libraries(package-user PRIVATE CudaMicroscopy::CudaMicroscopy)
+
+find_package(benchmark REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cxx)
+add_executable(cuda-microscopy-benchmark ${sources})
+cuda_microscopy_configure_test(cuda-microscopy-benchmark)
+target_link_libraries(cuda-microscopy-benchmark PRIVATE CudaMicroscopyFiles benchmark::benchmark_main)

@@ -9,6 +9,27 @@ namespace cudamicroscopy
 template <typename T>
 struct alignas(2 * sizeof(T)) Complex
 {
+  Complex() = default;
+  Complex(const Complex &) = default;
+  HOST_DEVICE constexpr Complex(T real, T imaginary)
+    : re(real)
+    , im(imaginary)
+  {}
+
+#ifdef __CUDA_ARCH__
+  Complex &
+  operator=(const Complex &) = default;
+#else
+  /** GCC does not vectorise a loop that copies a whole struct. */
+  constexpr Complex &
+  operator=(const Complex & other)
+  {
+    re = other.re;
+    im = other.im;
+    return *this;
+  }
+#endif
+
   T re;
   T im;
 };
@@ -18,35 +39,35 @@ using ComplexDouble = Complex<double>;
 
 template <typename T>
 HOST_DEVICE constexpr Complex<T>
-operator+(Complex<T> a, Complex<T> b)
+operator+(const Complex<T> & a, const Complex<T> & b)
 {
   return { a.re + b.re, a.im + b.im };
 }
 
 template <typename T>
 HOST_DEVICE constexpr Complex<T>
-operator-(Complex<T> a, Complex<T> b)
+operator-(const Complex<T> & a, const Complex<T> & b)
 {
   return { a.re - b.re, a.im - b.im };
 }
 
 template <typename T>
 HOST_DEVICE constexpr Complex<T>
-operator*(Complex<T> a, Complex<T> b)
+operator*(const Complex<T> & a, const Complex<T> & b)
 {
   return { a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re };
 }
 
 template <typename T>
 HOST_DEVICE constexpr Complex<T>
-operator*(Complex<T> a, T b)
+operator*(const Complex<T> & a, T b)
 {
   return { a.re * b, a.im * b };
 }
 
 template <typename T>
 HOST_DEVICE constexpr Complex<T>
-Conjugate(Complex<T> a)
+Conjugate(const Complex<T> & a)
 {
   return { a.re, -a.im };
 }
@@ -54,21 +75,21 @@ Conjugate(Complex<T> a)
 /** The squared modulus. */
 template <typename T>
 HOST_DEVICE constexpr T
-Norm(Complex<T> a)
+Norm(const Complex<T> & a)
 {
   return a.re * a.re + a.im * a.im;
 }
 
 template <typename T>
 HOST_DEVICE T
-Abs(Complex<T> a)
+Abs(const Complex<T> & a)
 {
   return std::sqrt(Norm(a));
 }
 
 template <typename T>
 HOST_DEVICE T
-Arg(Complex<T> a)
+Arg(const Complex<T> & a)
 {
   return std::atan2(a.im, a.re);
 }

@@ -38,7 +38,8 @@ struct TileShape
   /** A quarter of the disc's diameter in bins. */
   float edgeSlope;
   float blackLevel;
-  bool  valuesAreAmplitude;
+  /** 1 or 0: a factor vectorises where a branch does not. */
+  float valuesAreAmplitude;
 
   /** How much of a bin of the window lies inside the disc. */
   HOST_DEVICE float
@@ -54,7 +55,8 @@ struct TileShape
   Intensity(const Step & step, float value) const
   {
     const float counts = value - blackLevel;
-    return Max(counts * (valuesAreAmplitude ? std::abs(counts) : 1.0F) * step.gain + step.offset, 0.0F);
+    return Max(counts * (valuesAreAmplitude * std::abs(counts) + (1 - valuesAreAmplitude)) * step.gain + step.offset,
+               0.0F);
   }
 };
 

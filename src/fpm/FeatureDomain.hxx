@@ -54,8 +54,8 @@ CutWindows(TExecutor &              executor,
     ComplexFloat value{};
     if (x < batch.shape.window.x && y < batch.shape.window.y)
     {
-      const int  tile = int(slice) / visits.count;
-      const Step step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
+      const int    tile = int(slice) / visits.count;
+      const Step & step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
       value = UnderWindow(spectra, batch.shape, step, x, y, tile) * batch.pupils(x, y, tile) *
               (batch.shape.Aperture(step, int(x), int(y)) * scale);
     }
@@ -74,11 +74,11 @@ FindResiduals(TExecutor &              executor,
               View<Misfit>             misfits)
 {
   Reduce(executor, fields.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index slice) {
-    const int    tile = int(slice) / visits.count;
-    const Step   step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
-    const Corner corner = batch.corners(0, 0, tile);
-    const float  intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
-    const float  residual = step.weight * (Abs(fields(x, y, slice)) - std::sqrt(intensity));
+    const int      tile = int(slice) / visits.count;
+    const Step &   step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
+    const Corner & corner = batch.corners(0, 0, tile);
+    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
+    const float    residual = step.weight * (Abs(fields(x, y, slice)) - std::sqrt(intensity));
     residuals(x, y, slice) = residual;
     const float weight = EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
     return Misfit{ weight * Square(residual), weight * step.weight * intensity };
@@ -124,8 +124,8 @@ Accumulate(TExecutor &              executor,
 {
   const float scale = 1 / static_cast<float>(batch.shape.pixels.Count());
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step  step = batch.steps(visits.first + member, 0, tile);
-    const float aperture = batch.shape.Aperture(step, int(x), int(y));
+    const Step & step = batch.steps(visits.first + member, 0, tile);
+    const float  aperture = batch.shape.Aperture(step, int(x), int(y));
     if (aperture > 0)
     {
       const ComplexFloat pull = pulls(x, y, tile * visits.count + member) * (aperture * scale);

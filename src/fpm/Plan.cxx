@@ -96,7 +96,7 @@ ShapeOf(const Setup & setup, Extent frames, Extent pixels)
            static_cast<float>(1 / radiusY),
            static_cast<float>(Min(radiusX, radiusY) / 2),
            static_cast<float>(setup.blackLevel),
-           setup.valuesAreAmplitude };
+           setup.valuesAreAmplitude ? 1.0F : 0.0F };
 }
 } // namespace
 

@@ -18,7 +18,7 @@ CutWindows(TExecutor & executor, const Batch & batch, Index visit, View<ComplexF
 {
   executor.Zero(fields);
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step step = batch.steps(visit, 0, tile);
+    const Step & step = batch.steps(visit, 0, tile);
     fields(x, y, tile) = batch.spectra(step.left + x, step.top + y, tile) * batch.pupils(x, y, tile) *
                          batch.shape.Aperture(step, int(x), int(y));
   });
@@ -35,10 +35,10 @@ CorrectFields(TExecutor &        executor,
 {
   const float scale = 1 / static_cast<float>(batch.shape.pixels.Count());
   Reduce(executor, fields.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step   step = batch.steps(visit, 0, tile);
-    const Corner corner = batch.corners(0, 0, tile);
-    const float  intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
-    const float  weight = step.weight * EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
+    const Step &   step = batch.steps(visit, 0, tile);
+    const Corner & corner = batch.corners(0, 0, tile);
+    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
+    const float    weight = step.weight * EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
     const ComplexFloat correction = AmplitudeCorrection(fields(x, y, tile), intensity);
     fields(x, y, tile) = correction * (weight * scale);
     return Misfit{ weight * Norm(correction), weight * intensity };
@@ -57,11 +57,11 @@ UpdateWindows(TExecutor &              executor,
 {
   if (epoch.mode != 1)
     Reduce(executor, batch.pupils.size, wp, 0.F, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-      const Step step = batch.steps(visit, 0, tile);
+      const Step & step = batch.steps(visit, 0, tile);
       return Norm(batch.spectra(step.left + x, step.top + y, tile)) * batch.shape.Aperture(step, int(x), int(y));
     });
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step step = batch.steps(visit, 0, tile);
+    const Step & step = batch.steps(visit, 0, tile);
     UpdateBin(epoch,
               corrections(x, y, tile),
               batch.shape.Aperture(step, int(x), int(y)),

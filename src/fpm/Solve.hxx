@@ -18,9 +18,9 @@ ReadCentralFrames(TExecutor &        executor,
 {
   const float scale = 1 / static_cast<float>(batch.shape.pixels.Count());
   Reduce(executor, fields.size, energies, 0.0F, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step   step = batch.steps(0, 0, tile);
-    const Corner corner = batch.corners(0, 0, tile);
-    const float  intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
+    const Step &   step = batch.steps(0, 0, tile);
+    const Corner & corner = batch.corners(0, 0, tile);
+    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
     fields(x, y, tile) = { std::sqrt(intensity), 0 };
     return intensity * scale;
   });
