@@ -13,6 +13,9 @@ if(ITK_SOURCE_DIR)
   return()
 endif()
 
+if(SKBUILD)
+  include(cmake/wheel/Prepare.cmake)
+endif()
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon)
 if(EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)
   # Against an ITK build tree, as a standard external module.

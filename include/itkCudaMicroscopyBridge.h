@@ -83,6 +83,11 @@ struct Placement
 CudaMicroscopy_EXPORT CudaMicroscopyEnums::Backend
 Execute(ProcessObject & filter, const Placement & placement, const std::function<void(Context &)> & job);
 
+/** Has Execute() pass every job to runner, to be called there. Python's lets other threads go on meanwhile. */
+using JobRunner = void (*)(const std::function<void()> & job);
+CudaMicroscopy_EXPORT void
+SetJobRunner(JobRunner runner);
+
 /** Untouched memory for an output, to be freed with delete[]. Refuses more than the machine has. */
 CudaMicroscopy_EXPORT void *
 AllocateOutput(const ImageRegion<3> & region, unsigned int pixelBytes);

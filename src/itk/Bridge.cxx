@@ -9,6 +9,8 @@ namespace itk::CudaMicroscopyBridge
 {
 namespace
 {
+JobRunner jobRunner = [](const std::function<void()> & job) { job(); };
+
 cm::PixelType
 TypeOf(const Pixels & pixels)
 {
@@ -59,6 +61,12 @@ OutputView(const Pixels & pixels)
 }
 
 void
+SetJobRunner(JobRunner runner)
+{
+  jobRunner = runner;
+}
+
+void
 RethrowAsItk()
 {
   try
@@ -102,7 +110,7 @@ Execute(ProcessObject & filter, const Placement & placement, const std::function
   });
   Guarded([&] {
     context.progress.Report(0);
-    job(context);
+    jobRunner([&] { job(context); });
     context.progress.Report(1);
   });
   return static_cast<CudaMicroscopyEnums::Backend>(context.backend);

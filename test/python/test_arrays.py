@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: Apache-2.0
+"""NumPy arrays in and out."""
+
+import gc
+
+import itk
+import numpy as np
+import pytest
+
+from itk_cudamicroscopy import _functions
+
+
+def ramp(shape, dtype):
+    return (np.arange(np.prod(shape)).reshape(shape) * (1 + 2j)).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
+@pytest.mark.parametrize("shape", [(3, 5), (2, 3, 5)])
+def test_complex_images_convert_both_ways(shape, dtype):
+    array = ramp(shape, dtype)
+    image = itk.image_from_array(array)
+    assert tuple(itk.size(image)) == shape[::-1]
+    index = (4, 2, 1)[: len(shape)]
+    assert complex(image.GetPixel(index)) == array[index[::-1]]
+    for result in (
+        itk.array_from_image(image),
+        itk.array_view_from_image(image),
+        np.asarray(image),
+    ):
+        np.testing.assert_array_equal(result, array, strict=True)
+    np.testing.assert_array_equal(itk.array_from_image(image, keep_axes=True), array.T)
+
+
+def test_complex_views_share_memory_and_copies_do_not():
+    array = ramp((3, 5), np.complex64)
+    view, copy = itk.image_view_from_array(array), itk.image_from_array(array)
+    assert np.shares_memory(itk.array_view_from_image(view), array)
+    assert not np.shares_memory(itk.array_from_image(view), array)
+    assert not np.shares_memory(itk.array_view_from_image(copy), array)
+
+
+def test_complex_arrays_in_fortran_order_convert_as_real_ones_do():
+    array = np.asfortranarray(ramp((3, 5), np.complex64))
+    real = itk.array_from_image(itk.image_from_array(np.asfortranarray(array.real)))
+    np.testing.assert_array_equal(itk.array_from_image(itk.image_from_array(array)).real, real)
+
+
+def test_a_complex_view_keeps_its_image_alive():
+    array = ramp((512, 512), np.complex128)
+    view = itk.array_view_from_image(itk.image_from_array(array))
+    gc.collect()
+    np.testing.assert_array_equal(view, array)
+
+
+def test_a_result_outlives_its_filter(fpm_object, fpm_setup):
+    def simulate(sample):
+        return itk.fourier_ptychography_simulation_image_filter(
+            sample, setup=fpm_setup, upsampling=4
+        )
+
+    frames = simulate(fpm_object)
+    expected = frames.copy()
+    gc.collect()
+    assert not np.shares_memory(simulate(2 * fpm_object), frames)
+    np.testing.assert_array_equal(frames, expected)
+
+
+def test_stock_filters_take_complex_arrays():
+    array = ramp((3, 5), np.complex64)
+    np.testing.assert_allclose(itk.complex_to_modulus_image_filter(array), abs(array), rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "rearrange",
+    [
+        np.asfortranarray,
+        lambda frames: np.repeat(frames, 2, axis=2)[:, :, ::2],
+        lambda frames: frames.astype(">f4"),
+        lambda frames: frames.astype(np.float64),
+    ],
+    ids=["fortran", "strided", "big-endian", "double"],
+)
+def test_layout_does_not_change_the_result(fpm_frames, fpm_setup, rearrange):
+    def reconstruct(frames):
+        return itk.fourier_ptychography_image_filter(frames, setup=fpm_setup, epochs=1)
+
+    field = reconstruct(rearrange(fpm_frames))
+    assert type(field) is np.ndarray
+    np.testing.assert_array_equal(field, reconstruct(fpm_frames), strict=True)
+
+
+@pytest.mark.parametrize(
+    ("array", "given"),
+    [(np.ones((49, 8, 8), np.int64), "3-D int64"), (np.ones((8, 8), np.uint8), "2-D uint8")],
+)
+def test_an_unsuitable_array_is_told_what_suits(fpm_setup, array, given):
+    with pytest.raises(TypeError, match=f"3-D uint8, 3-D uint16, 3-D float32 arrays, not {given}"):
+        itk.fourier_ptychography_image_filter(array, setup=fpm_setup)
+
+
+@pytest.fixture(scope="module")
+def in_physical_units():
+    """A stock filter whose sigma is a length, given the function that NEEDS_PIXEL_SIZE makes."""
+    stock = itk.DiscreteGaussianImageFilter.values()[0]
+    marked = type("Marked", (stock,), {"_needs_pixel_size": True})
+    return _functions.make_function("DiscreteGaussianImageFilter", [marked])
+
+
+def test_pixel_size_becomes_the_spacing(in_physical_units):
+    array = np.random.default_rng(0).random((9, 12), np.float32)
+    image = itk.image_from_array(array)
+    image.SetSpacing([0.5, 0.25])
+    expected = itk.array_from_image(itk.discrete_gaussian_image_filter(image, sigma=0.5))
+    np.testing.assert_array_equal(
+        in_physical_units(array, pixel_size=(0.5, 0.25), sigma=0.5), expected
+    )
+    assert tuple(in_physical_units(image, pixel_size=3).GetSpacing()) == (3, 3)
+    assert tuple(image.GetSpacing()) == (0.5, 0.25)
+
+
+def test_an_array_without_pixel_size_is_refused(in_physical_units):
+    with pytest.raises(TypeError, match="needs pixel_size"):
+        in_physical_units(np.ones((4, 4), np.float32))
+
+
+@pytest.mark.parametrize("pixel_size", [0, -1, np.nan, np.inf, (1, 1, 1)])
+def test_an_impossible_pixel_size_is_refused(in_physical_units, pixel_size):
+    with pytest.raises(ValueError, match="one positive length or 2"):
+        in_physical_units(np.ones((4, 4), np.float32), pixel_size=pixel_size)

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Arrays on their way into a filter, and results on their way out."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import itk
+import numpy as np
+from numpy.typing import ArrayLike
+
+_SINGLE_PRECISION = {"float64": "float32", "complex128": "complex64"}
+
+
+def is_array(value: object) -> bool:
+    """Whether `value` is an image that is not ITK's: NumPy's, or anything that NumPy can read."""
+    return (
+        not isinstance(value, itk.LightObject)
+        and hasattr(value, "__array__")
+        and getattr(value, "ndim", 0) >= 2
+    )
+
+
+def _describe(image_type: Any) -> tuple[int, str]:
+    pixel, dimension = itk.template(image_type)[1]
+    if isinstance(pixel, itk.itkCType):
+        return dimension, np.dtype(pixel.dtype).name
+    return dimension, np.result_type(itk.template(pixel)[1][0].dtype, np.complex64).name
+
+
+def image_view(array: ArrayLike) -> Any:
+    """An image indexed like `array` whatever its strides, and copied only if they require it."""
+    array = np.asarray(array)
+    return itk.image_view_from_array(np.ascontiguousarray(array, array.dtype.newbyteorder("=")))
+
+
+def input_view(array: ArrayLike, template: Any, name: str) -> Any:
+    """`array` as an input of `template`, in single precision if that is all it is wrapped for."""
+    array = np.asarray(array)
+    accepted = dict.fromkeys(_describe(key[0]) for key in template)
+    for dtype in (array.dtype.name, _SINGLE_PRECISION.get(array.dtype.name)):
+        if (array.ndim, dtype) in accepted:
+            return image_view(np.asarray(array, dtype))
+    choices = ", ".join(f"{dimension}-D {dtype}" for dimension, dtype in accepted)
+    raise TypeError(f"{name} takes {choices} arrays, not {array.ndim}-D {array.dtype.name}.")
+
+
+def with_pixel_size(image: Any, pixel_size: ArrayLike) -> Any:
+    """The pixels of `image` with another spacing: one length, or one for each of x, y and z."""
+    dimension = image.GetImageDimension()
+    spacing = np.asarray(pixel_size, dtype=float)
+    if spacing.shape not in ((), (dimension,)) or not np.all(np.isfinite(spacing) & (spacing > 0)):
+        raise ValueError(
+            f"pixel_size must be one positive length or {dimension} of them, not {pixel_size!r}."
+        )
+    image.Update()
+    copy = type(image).New()
+    copy.Graft(image)
+    copy.SetSpacing(np.broadcast_to(spacing, dimension).tolist())
+    copy.base = image
+    return copy
+
+
+def as_array(result: object) -> object:
+    """An image as a view that keeps it alive; any other result as it is."""
+    if isinstance(result, itk.Image):
+        # Given ITK's subclass of ndarray itself, np.asarray would drop its hold on the image.
+        view = itk.array_view_from_image(result, update=False)
+        return np.asarray(SimpleNamespace(owner=view, __array_interface__=view.__array_interface__))
+    return result

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The complex instances of `itk.PyBuffer`, ITK's bridge to NumPy, which PyPI's wheels leave out."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import itk
+import numpy as np
+from numpy.typing import NDArray
+
+from ._extension import support
+
+
+def _pixels(image: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A view of the image's buffer that keeps the image alive."""
+    interface = {
+        "version": 3,
+        "shape": tuple(image.GetBufferedRegion().GetSize())[::-1],
+        "typestr": dtype.str,
+        "data": (int(image.GetBufferPointer().this), False),
+    }
+    return np.asarray(SimpleNamespace(owner=image, __array_interface__=interface))
+
+
+class _ComplexBuffer:
+    """Has the methods of `itk.PyBuffer`, and follows it for arrays in Fortran order."""
+
+    image_type: Any
+    dtype: np.dtype[Any]
+
+    @classmethod
+    def GetArrayViewFromImage(
+        cls, image: Any, keep_axes: bool = False, update: bool = True
+    ) -> NDArray[Any] | None:
+        if update and image.GetSource() is not None:
+            image.GetSource().UpdateLargestPossibleRegion()
+        if image.GetBufferPointer() is None:
+            return None
+        array = _pixels(image, cls.dtype)
+        return array.T if keep_axes else array
+
+    @classmethod
+    def GetArrayFromImage(
+        cls, image: Any, keep_axes: bool = False, update: bool = True
+    ) -> NDArray[Any] | None:
+        view = cls.GetArrayViewFromImage(image, keep_axes, update)
+        return None if view is None else np.array(view)
+
+    @classmethod
+    def GetImageViewFromArray(
+        cls, array: NDArray[Any], is_vector: bool = False, need_contiguous: bool = True
+    ) -> Any:
+        if array.dtype != cls.dtype or array.ndim != cls.image_type.GetImageDimension():
+            raise TypeError(
+                f"A {array.ndim}-D {array.dtype} array is no {cls.image_type.__name__}."
+            )
+        pixels = np.ascontiguousarray(array.T if array.flags.fnc else array)
+        image = cls.image_type.New()
+        image.SetRegions(pixels.shape[::-1])
+        support._BorrowComplexPixels(image, pixels.ctypes.data)
+        image.base = pixels
+        return image
+
+    @classmethod
+    def GetImageFromArray(cls, array: NDArray[Any], is_vector: bool = False) -> Any:
+        view = cls.GetImageViewFromArray(array)
+        image = cls.image_type.New()
+        image.SetRegions(view.GetBufferedRegion())
+        image.Allocate()
+        np.copyto(_pixels(image, cls.dtype), view.base)
+        return image
+
+
+def register() -> None:
+    wrapped = {key[0] for key in itk.Image}
+    for real, dtype in ((itk.F, np.complex64), (itk.D, np.complex128)):
+        for dimension in (2, 3):
+            if itk.complex[real] in wrapped:
+                image_type = itk.Image[itk.complex[real], dimension]
+                members = {"image_type": image_type, "dtype": np.dtype(dtype)}
+                name = f"itkPyBufferIC{real.short_name}{dimension}"
+                itk.PyBuffer.__add__(
+                    f"itk::Image<std::complex<{real.name}>,{dimension}>",
+                    type(name, (_ComplexBuffer,), members),
+                )

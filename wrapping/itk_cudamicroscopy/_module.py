@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Completes the generated module when `itk` loads it, in the same way for every class."""
+
+import collections
+import contextlib
+import functools
+import importlib
+import inspect
+import os
+import pkgutil
+import re
+from collections.abc import Callable
+from typing import Any
+
+import itk
+import numpy as np
+from cuda import pathfinder
+
+from . import _docs, _functions, _runs, _setters
+from ._names import camel_case, snake_case
+
+_INSTANCE = re.compile(r"itk([A-Za-z]+?)(?:I(?:UC|US|SS|C?F|C?D)[23])*")
+_CONVERTERS = {
+    f"Set{camel_case(name)}": importlib.import_module(f"{_setters.__name__}.{name}").convert
+    for _, name, _ in pkgutil.iter_modules(_setters.__path__)
+}
+
+
+def _plain(value: Any) -> Any:
+    """`value` in the built-in types, which are all that SWIG takes."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _converting(method: Callable[..., Any], convert: Callable[[Any], Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def call(self: Any, *arguments: Any) -> Any:
+        return method(self, *map(convert, arguments))
+
+    return call
+
+
+def _complete_class(name: str, cls: Any) -> None:
+    cls.__doc__ = _docs.of_class(name)
+    for method_name, text in _docs.of_methods(name).items():
+        method = inspect.getattr_static(cls, method_name)
+        getattr(cls, method_name).__doc__ = text
+        if not isinstance(method, staticmethod):
+            setattr(cls, method_name, _converting(method, _CONVERTERS.get(method_name, _plain)))
+    if issubclass(cls, itk.ProcessObject):
+        _runs.make_interruptible(cls)
+
+
+def complete(namespace: dict[str, Any]) -> None:
+    # The library opens cuFFT by name, which also finds a copy from pip or conda once it is loaded.
+    with contextlib.suppress(pathfinder.DynamicLibNotFoundError):
+        pathfinder.load_nvidia_dynamic_lib("cufft")
+
+    instances = collections.defaultdict(list)
+    for key, cls in namespace.items():
+        if isinstance(cls, type) and (match := _INSTANCE.fullmatch(key)):
+            instances[match[1]].append(cls)
+    for name, classes in instances.items():
+        for cls in classes:
+            _complete_class(name, cls)
+        if snake_case(name) in namespace:
+            namespace[snake_case(name)] = _functions.make_function(name, classes)
