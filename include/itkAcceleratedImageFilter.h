@@ -49,6 +49,18 @@ protected:
   virtual void
   Run(CudaMicroscopyBridge::Context & context) = 0;
 
+  /** The whole of GenerateInputRequestedRegion() for a filter that reads this far to each side of a pixel. */
+  void
+  RequestPaddedRegion(const typename TInputImage::SizeType & halo)
+  {
+    auto * const input = const_cast<TInputImage *>(this->GetInput());
+    auto         region = this->GetOutput()->GetRequestedRegion();
+    region.PadByRadius(halo);
+    // A request outside the image stays as it is, for the pipeline to refuse.
+    region.Crop(input->GetLargestPossibleRegion());
+    input->SetRequestedRegion(region);
+  }
+
   void
   GenerateData() final
   {

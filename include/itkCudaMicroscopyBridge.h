@@ -34,6 +34,17 @@ Widen(const ImageRegion<VDimension> & region)
   return wide;
 }
 
+/** A radius of up to three dimensions as one of three. */
+template <unsigned int VDimension>
+Size<3>
+Widen(const Size<VDimension> & radius)
+{
+  static_assert(VDimension <= 3, "CudaMicroscopy takes images of up to three dimensions");
+  Size<3> wide{};
+  std::copy_n(radius.begin(), VDimension, wide.begin());
+  return wide;
+}
+
 /** An image's pixels, with its type and dimension known only at run time. */
 struct Pixels
 {

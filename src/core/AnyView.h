@@ -127,6 +127,19 @@ struct BasicAnyView
   }
 };
 
+template <typename TVoid>
+auto
+BytesOf(const BasicAnyView<TVoid> & view)
+{
+  using Byte = typename BasicAnyView<TVoid>::template Qualified<std::byte>;
+  const Index width = SizeOf(view.type);
+  return View<Byte>{ static_cast<Byte *>(view.data),
+                     { view.size.x * width, view.size.y, view.size.z },
+                     view.rowStride * width,
+                     view.sliceStride * width,
+                     view.memory };
+}
+
 using AnyView = BasicAnyView<void>;
 using AnyConstView = BasicAnyView<const void>;
 } // namespace cudamicroscopy

@@ -60,6 +60,15 @@ OutputView(const Pixels & pixels)
   return ViewOf<cm::AnyView>(pixels, pixels.Requested);
 }
 
+cm::Neighborhood
+NeighborhoodOf(const Pixels & input, const Pixels & output, const Size<3> & halo)
+{
+  ImageRegion<3> padded = output.Requested;
+  padded.PadByRadius(halo);
+  padded.Crop(input.Whole);
+  return { InputView(input, padded), OutputView(output), OffsetOf(output.Requested, padded) };
+}
+
 void
 SetJobRunner(JobRunner runner)
 {

@@ -3,6 +3,7 @@
 
 #include "core/AnyView.h"
 #include "core/Context.h"
+#include "core/Pieces.h"
 #include "itkCudaMicroscopyBridge.h"
 
 /** What the code behind every filter shares: from ITK's types to the operations', and back. */
@@ -35,6 +36,10 @@ InputView(const Pixels & pixels);
 /** The requested region of an output. */
 cm::AnyView
 OutputView(const Pixels & pixels);
+
+/** The output's requested region, and the input for it out to the halo. */
+cm::Neighborhood
+NeighborhoodOf(const Pixels & input, const Pixels & output, const Size<3> & halo);
 
 /** Rethrows the exception being handled as an itk::ExceptionObject with the same message. */
 [[noreturn]] void
