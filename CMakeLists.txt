@@ -20,6 +20,9 @@ find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon)
 if(EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)
   # Against an ITK build tree, as a standard external module.
   list(APPEND CMAKE_MODULE_PATH ${ITK_CMAKE_DIR})
+  # ./dev lint checks the layout, so ITK need not download its own tools for that.
+  option(ITK_USE_KWSTYLE "Check the layout with KWStyle" OFF)
+  option(ITK_USE_CLANG_FORMAT "Download ITK's clang-format" OFF)
   include(ITKModuleExternal)
 else()
   include(CudaMicroscopyStandalone)

@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 # One GoogleTest program for each folder here, so that a change relinks little. benchmark and package are apart.
 
+if(NOT TARGET cuda-microscopy)
+  message(STATUS "CudaMicroscopy: as an ITK module, only the headers are tested; the rest needs an installed ITK")
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageGrid ITKImageIntensity ITKImageIO ITKSmoothing
                                          ITKMathematicalMorphology)
