@@ -15,7 +15,7 @@ CLASS = re.compile(
 )
 # A comment covers the declarations below it, up to an empty line or the next comment.
 MEMBERS = re.compile(COMMENT + r"\n(.*?)(?=\n\n|/\*\*|\Z)", re.DOTALL)
-METHOD = re.compile(r"itk([SG]et)\w*Macro\((\w+)|^ *(?:[\w:<>,&* ]+ )?([A-Z]\w+)\(", re.MULTILINE)
+METHOD = re.compile(r"itk([SG]et)\w*Macro\((\w+)|^  (?:\w[\w:<>,&* ]* )?([A-Z]\w+)\(", re.MULTILINE)
 
 
 def plain_text(comment: str) -> str:

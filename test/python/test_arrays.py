@@ -98,6 +98,15 @@ def test_an_unsuitable_array_is_told_what_suits(fpm_setup, array, given):
         itk.fourier_ptychography_image_filter(array, setup=fpm_setup)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_an_array_keyword_takes_the_precision_of_the_input(dtype):
+    add = _functions.make_function("AddImageFilter", itk.AddImageFilter.values())
+    image_type = itk.Image[itk.F if dtype == np.float32 else itk.D, 2]
+    first, second = np.ones((3, 5), dtype), np.full((3, 5), 0.1)
+    total = add(first, input2=second, ttype=[image_type] * 3)
+    np.testing.assert_array_equal(total, first + second.astype(dtype), strict=True)
+
+
 @pytest.fixture(scope="module")
 def in_physical_units():
     """A stock filter whose sigma is a length, given the function that NEEDS_PIXEL_SIZE makes."""

@@ -53,6 +53,18 @@ def test_either_way_in_gives_complex_arrays_and_filters(first):
     assert output == "FourierPtychographySimulationImageFilter\n"
 
 
+@pytest.mark.parametrize("error", ["pathfinder.DynamicLibNotFoundError", "OSError"])
+def test_the_cpu_works_when_cufft_cannot_be_loaded(error, fpm_setup):
+    output = run(
+        "from unittest import mock\nfrom cuda import pathfinder\nimport itk, numpy\n"
+        f"pathfinder.load_nvidia_dynamic_lib = load = mock.Mock(side_effect={error})\n"
+        "frames = itk.fourier_ptychography_simulation_image_filter(\n"
+        f"    numpy.ones((64, 64), complex), setup={fpm_setup}, upsampling=4, backend='cpu')\n"
+        "print(load.call_count, frames.shape)"
+    )
+    assert output == "1 (49, 16, 16)\n"
+
+
 def test_our_filters_leave_the_threader_of_stock_ones_alone():
     ours = "itk.FourierPtychographyImageFilter.values()[0].New()"
     stock = "print(itk.ExtractImageFilter.values()[0].New().GetMultiThreader().GetNameOfClass())"

@@ -6,7 +6,7 @@ from typing import Any
 
 import itk
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 _SINGLE_PRECISION = {"float64": "float32", "complex128": "complex64"}
 
@@ -27,9 +27,8 @@ def _describe(image_type: Any) -> tuple[int, str]:
     return dimension, np.result_type(itk.template(pixel)[1][0].dtype, np.complex64).name
 
 
-def image_view(array: ArrayLike) -> Any:
+def _image_view(array: NDArray[Any]) -> Any:
     """An image indexed like `array` whatever its strides, and copied only if they require it."""
-    array = np.asarray(array)
     return itk.image_view_from_array(np.ascontiguousarray(array, array.dtype.newbyteorder("=")))
 
 
@@ -39,9 +38,17 @@ def input_view(array: ArrayLike, template: Any, name: str) -> Any:
     accepted = dict.fromkeys(_describe(key[0]) for key in template)
     for dtype in (array.dtype.name, _SINGLE_PRECISION.get(array.dtype.name)):
         if (array.ndim, dtype) in accepted:
-            return image_view(np.asarray(array, dtype))
+            return _image_view(np.asarray(array, dtype))
     choices = ", ".join(f"{dimension}-D {dtype}" for dimension, dtype in accepted)
     raise TypeError(f"{name} takes {choices} arrays, not {array.ndim}-D {array.dtype.name}.")
+
+
+def keyword_view(array: ArrayLike, input_image: Any) -> Any:
+    """`array` as a further image for a filter, in double precision only if its input is."""
+    array = np.asarray(array)
+    if _describe(input_image)[1] not in _SINGLE_PRECISION:
+        array = np.asarray(array, _SINGLE_PRECISION.get(array.dtype.name))
+    return _image_view(array)
 
 
 def with_pixel_size(image: Any, pixel_size: ArrayLike) -> Any:

@@ -84,7 +84,7 @@ def make_function(class_name: str, classes: list[Any]) -> Callable[..., Any]:
             for image in images
         ]
         settings = {
-            key: _arrays.image_view(value) if _arrays.is_array(value) else value
+            key: _arrays.keyword_view(value, inputs[0]) if _arrays.is_array(value) else value
             for key, value in keywords.items()
         }
         if pixel_size is not None:

@@ -37,8 +37,8 @@ def _plain(value: Any) -> Any:
 
 def _converting(method: Callable[..., Any], convert: Callable[[Any], Any]) -> Callable[..., Any]:
     @functools.wraps(method)
-    def call(self: Any, *arguments: Any) -> Any:
-        return method(self, *map(convert, arguments))
+    def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        return method(self, *map(convert, arguments), **keywords)
 
     return call
 
@@ -46,17 +46,19 @@ def _converting(method: Callable[..., Any], convert: Callable[[Any], Any]) -> Ca
 def _complete_class(name: str, cls: Any) -> None:
     cls.__doc__ = _docs.of_class(name)
     for method_name, text in _docs.of_methods(name).items():
-        method = inspect.getattr_static(cls, method_name)
-        getattr(cls, method_name).__doc__ = text
-        if not isinstance(method, staticmethod):
+        method = inspect.getattr_static(cls, method_name, None)  # SWIG leaves out templates
+        if inspect.isfunction(method):
             setattr(cls, method_name, _converting(method, _CONVERTERS.get(method_name, _plain)))
+        if method is not None:
+            getattr(cls, method_name).__doc__ = text
     if issubclass(cls, itk.ProcessObject):
         _runs.make_interruptible(cls)
 
 
 def complete(namespace: dict[str, Any]) -> None:
     # The library opens cuFFT by name, which also finds a copy from pip or conda once it is loaded.
-    with contextlib.suppress(pathfinder.DynamicLibNotFoundError):
+    # If that fails the CPU still works, and asking for the GPU says what is missing.
+    with contextlib.suppress(OSError, RuntimeError):
         pathfinder.load_nvidia_dynamic_lib("cufft")
 
     instances = collections.defaultdict(list)
