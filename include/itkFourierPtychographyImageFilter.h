@@ -79,7 +79,7 @@ public:
   itkSetMacro(Epochs, unsigned int);
   itkGetConstMacro(Epochs, unsigned int);
 
-  /** The size of the first updates. 0, the default, is 1 for Sequential and 0.003 for FeatureDomain. */
+  /** The size of the first updates. 0, the default, is 1 for Sequential and 0.001 for FeatureDomain. */
   itkSetMacro(Step, double);
   itkGetConstMacro(Step, double);
 

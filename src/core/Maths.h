@@ -52,13 +52,68 @@ IsFinite(T value)
   return value * T(0) == T(0);
 }
 
+/** These three are for values that are never NaN, which the GPU compares in fewer instructions. */
+HOST_DEVICE inline float
+FastClampToUnit(float value)
+{
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  return Clamp(value, 0.0F, 1.0F);
+#endif
+}
+
+HOST_DEVICE inline float
+FastMin(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return Min(a, b);
+#endif
+}
+
+HOST_DEVICE inline float
+FastMax(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
+  return Max(a, b);
+#endif
+}
+
+/** These three are one instruction each on the GPU, good to 2 units in the last place, and take denormals for 0. */
 HOST_DEVICE inline float
 InverseSqrt(float value)
 {
 #ifdef __CUDA_ARCH__
-  return rsqrtf(value);
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
 #else
   return 1.0F / std::sqrt(value);
+#endif
+}
+
+HOST_DEVICE inline float
+FastSqrt(float value)
+{
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return std::sqrt(value);
+#endif
+}
+
+HOST_DEVICE inline float
+FastDivide(float dividend, float divisor)
+{
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(divisor));
+  return dividend * divisor;
+#else
+  return dividend / divisor;
 #endif
 }
 

@@ -7,3 +7,9 @@
 #else
 #  define HOST_DEVICE
 #endif
+
+#ifdef _MSC_VER
+#  define ALWAYS_INLINE __forceinline
+#else
+#  define ALWAYS_INLINE inline __attribute__((always_inline))
+#endif

@@ -8,7 +8,9 @@
 
 #if defined(__GNUC__) && !defined(__clang__)
 #  define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#  define NEVER_UNROLLED _Pragma("GCC unroll 1")
 #else
+#  define NEVER_UNROLLED
 #  define INDEPENDENT_ITERATIONS
 #endif
 

@@ -4,7 +4,6 @@
 #include "cpu/Parallel.h"
 #include "fpm/Batch.h"
 #include "fpm/Optics.h"
-#include "fpm/Tune.h"
 
 #include <algorithm>
 
@@ -19,7 +18,7 @@ constexpr double Doubt = 0.2;
 Lattice::Lattice(Extent frames)
   : whole(frames)
 {
-  const Index side = Tune("LAT", 64);
+  constexpr Index side = 64;
   size = { Min(frames.x, side), Min(frames.y, side), frames.z };
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/AnyView.h"
-#include "fpm/Tune.h"
 
 /** What a solver is given: a batch of independent tiles. */
 namespace cudamicroscopy::fpm
@@ -14,7 +13,7 @@ struct alignas(16) Step
   /** The corner of the frame's window in the tile's spectrum. */
   int left;
   int top;
-  /** 0 leaves the frame out. */
+  /** 1, or 0 to leave the frame out. */
   float weight;
   /** Where the aperture's centre lies in the window. It keeps the fraction of a bin that left and top round away. */
   float centreX;
@@ -47,7 +46,7 @@ struct TileShape
   {
     const float radiusSquared = Square((static_cast<float>(x) - step.centreX) * inverseRadiusX) +
                                 Square((static_cast<float>(y) - step.centreY) * inverseRadiusY);
-    return Clamp(0.5F + (1 - radiusSquared) * edgeSlope, 0.0F, 1.0F);
+    return FastClampToUnit(0.5F + edgeSlope - radiusSquared * edgeSlope);
   }
 
   /** The measured intensity, with background and exposure removed. */
@@ -55,8 +54,8 @@ struct TileShape
   Intensity(const Step & step, float value) const
   {
     const float counts = value - blackLevel;
-    return Max(counts * (valuesAreAmplitude * std::abs(counts) + (1 - valuesAreAmplitude)) * step.gain + step.offset,
-               0.0F);
+    const float squareGain = valuesAreAmplitude * step.gain;
+    return FastMax(counts * (squareGain * std::abs(counts) + (step.gain - squareGain)) + step.offset, 0);
   }
 };
 
@@ -73,7 +72,7 @@ HOST_DEVICE inline ComplexFloat
 ClampModulus(ComplexFloat value, float low, float high)
 {
   const float inverse = InverseSqrt(Norm(value) + 1e-30F);
-  return value * Clamp(1.0F, low * inverse, high * inverse);
+  return value * FastMin(FastMax(1, low * inverse), high * inverse);
 }
 
 /** Sums of squares of amplitude: measured minus modelled, and measured. */

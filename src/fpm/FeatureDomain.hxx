@@ -3,7 +3,7 @@
 
 #include "core/Progress.h"
 #include "fpm/Parameters.h"
-#include "fpm/Sequential.hxx"
+#include "fpm/Spectra.hxx"
 
 /** The feature-domain solver: RMSprop on the sum of |gradient of (modelled - measured amplitude)|, a batch of frames at
  * a time. The object is held in real space. Slices of fields count frames within tiles. */
@@ -243,7 +243,7 @@ Solve(TExecutor &        executor,
       DescendObject(executor, rate, energies, objectGradient, objectMoments, object);
       if (parameters.recoverPupil)
       {
-        DescendPupil(executor, rate * float(Tune("FPS", 1)), energies, pupilGradient, pupilMoments, batch.pupils);
+        DescendPupil(executor, rate, energies, pupilGradient, pupilMoments, batch.pupils);
       }
     }
     executor.Synchronize();

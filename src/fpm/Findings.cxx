@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Findings.h"
 
+#include "cpu/Loops.h"
+
 namespace cudamicroscopy::fpm
 {
 std::vector<double>
@@ -26,20 +28,14 @@ Residuals(const View<const Misfit> & misfits)
 }
 
 void
-TrimToDisc(const TileShape & shape, const View<ComplexFloat> & pupils)
+TrimToDisc(const TileShape & shape, const View<ComplexFloat> & pupils, unsigned threads)
 {
   Step centred{};
   centred.centreX = static_cast<float>(shape.window.x - 1) / 2;
   centred.centreY = static_cast<float>(shape.window.y - 1) / 2;
-  for (Index tile = 0; tile < pupils.size.z; ++tile)
-  {
-    for (int y = 0; y < pupils.size.y; ++y)
-    {
-      for (int x = 0; x < pupils.size.x; ++x)
-      {
-        pupils(x, y, tile) = pupils(x, y, tile) * (shape.Aperture(centred, x, y) >= 0.5F ? 1.0F : 0.0F);
-      }
-    }
-  }
+  cpu::Executor executor(threads);
+  ForEach(executor, pupils.size, [=](Index x, Index y, Index tile) {
+    pupils(x, y, tile) = pupils(x, y, tile) * (shape.Aperture(centred, int(x), int(y)) >= 0.5F ? 1.0F : 0.0F);
+  });
 }
 } // namespace cudamicroscopy::fpm

@@ -20,5 +20,5 @@ Residuals(const View<const Misfit> & misfits);
 
 /** Clears the corners of pupils on the host, which the solvers never use. */
 void
-TrimToDisc(const TileShape & shape, const View<ComplexFloat> & pupils);
+TrimToDisc(const TileShape & shape, const View<ComplexFloat> & pupils, unsigned threads);
 } // namespace cudamicroscopy::fpm

@@ -25,5 +25,7 @@ struct Parameters
   bool   recoverPupil = true;
   /** Intensity counts above the black level, one for each frame. Empty removes nothing. */
   std::vector<double> backgrounds;
+  /** Off, every tile size takes the plain form of the sequential solver, which the fused forms are checked against. */
+  bool fuse = true;
 };
 } // namespace cudamicroscopy::fpm

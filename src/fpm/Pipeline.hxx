@@ -175,7 +175,7 @@ ReconstructOn(TExecutor &                executor,
     part.Report(1);
   }
   findings.residuals = Residuals(allMisfits);
-  TrimToDisc(plan.shape, allPupils);
+  TrimToDisc(plan.shape, allPupils, executor.Threads());
   return findings;
 }
 } // namespace cudamicroscopy::fpm

@@ -54,7 +54,7 @@ Resolve(Parameters p, Extent frames)
           "; 10 to 50 suit most recordings.");
   Require(
     p.step >= 0 && p.step < 2, "The step is ", p.step, "; use a value between 0 and 2, or 0 for the solver's default.");
-  p.step = p.step != 0 ? p.step : sequential ? 1.0 : 3e-3;
+  p.step = p.step != 0 ? p.step : sequential ? 1.0 : 1e-3;
   Require(p.batchSize > 0, "The batch size is 0; use at least 1.");
   p.batchSize = Min(p.batchSize, frames.z);
   p.upsampling = ChooseUpsampling(p.setup, frames, p.upsampling);
@@ -142,7 +142,8 @@ Plan::WriteSteps(Index column, Index row, Step * steps) const
   std::sort(order.begin(), order.end());
 
   // Light from the NA's edge leaves a frame half bright and half dark, which no single direction explains.
-  const double edgeWidth = Tune("EDGE", 0.06) * setup.objectiveNa;
+  // In a small tile the unscattered light spreads over a wider bin, which widens that edge.
+  const double edgeWidth = Clamp(2.25 * Max(shape.inverseRadiusX, shape.inverseRadiusY), 0.06, 0.2) * setup.objectiveNa;
   for (const auto & [sine, frame] : order)
   {
     const Pair   s = DirectionAt(setup, frame, centre);
@@ -162,6 +163,28 @@ Plan::WriteSteps(Index column, Index row, Step * steps) const
                  static_cast<float>(gain),
                  static_cast<float>(-gain * parameters.backgrounds[frame]) };
   }
+}
+
+std::vector<sequential::Epoch>
+Plan::SequentialEpochs() const
+{
+  // The bright-field frames and the ring of dark-field ones that overlaps them most.
+  const Setup & setup = parameters.setup;
+  int           central = 0;
+  for (Index frame = 0; frame < frames.z; ++frame)
+  {
+    const Pair s = DirectionAt(setup, frame, { 0, 0 });
+    central += std::hypot(s[0], s[1]) < 1.5 * setup.objectiveNa ? 1 : 0;
+  }
+  std::vector<sequential::Epoch> epochs;
+  for (int index = 0; index < parameters.epochs; ++index)
+  {
+    // Over the second half the step shrinks to 0.6^5 of itself, which averages out the frames' noise.
+    const auto step =
+      static_cast<float>(parameters.step * std::pow(0.6, Max(10.0 * (index + 0.5) / parameters.epochs - 4.5, 0.0)));
+    epochs.push_back({ index, central, static_cast<int>(frames.z), step, parameters.recoverPupil ? step : 0 });
+  }
+  return epochs;
 }
 
 std::vector<ComplexFloat>

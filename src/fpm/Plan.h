@@ -4,6 +4,7 @@
 #include "core/Complex.h"
 #include "fpm/Batch.h"
 #include "fpm/Parameters.h"
+#include "fpm/SequentialMaths.h"
 #include "fpm/TileAxis.h"
 
 namespace cudamicroscopy::fpm
@@ -36,6 +37,9 @@ public:
   /** A tile's frames from the most central outwards, without those lit from the NA's edge. Fills frames.z steps. */
   void
   WriteSteps(Index column, Index row, Step * steps) const;
+
+  std::vector<sequential::Epoch>
+  SequentialEpochs() const;
 
   /** The pupil that every tile starts from. */
   std::vector<ComplexFloat>

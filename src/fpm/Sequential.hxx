@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "core/Progress.h"
-#include "fpm/Parameters.h"
-#include "fpm/SequentialMaths.h"
-#include "fpm/Spectra.hxx"
+#include "fpm/Fused.h"
+#include "fpm/Plan.h"
 
 /** The sequential solver for any tile size: each frame in turn corrects its window of the spectrum, and the pupil.
  *
@@ -14,11 +12,11 @@ namespace cudamicroscopy::fpm::sequential
 {
 template <typename TExecutor>
 void
-CutWindows(TExecutor & executor, const Batch & batch, Index visit, View<ComplexFloat> fields)
+CutWindows(TExecutor & executor, const Batch & batch, Index position, View<ComplexFloat> fields)
 {
   executor.Zero(fields);
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step & step = batch.steps(visit, 0, tile);
+    const Step & step = batch.steps(position, 0, tile);
     fields(x, y, tile) = batch.spectra(step.left + x, step.top + y, tile) * batch.pupils(x, y, tile) *
                          batch.shape.Aperture(step, int(x), int(y));
   });
@@ -29,19 +27,20 @@ void
 CorrectFields(TExecutor &        executor,
               const Batch &      batch,
               View<const TPixel> frames,
-              Index              visit,
+              Index              position,
               View<ComplexFloat> fields,
               View<Misfit>       misfits)
 {
   const float scale = 1 / static_cast<float>(batch.shape.pixels.Count());
   Reduce(executor, fields.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step &   step = batch.steps(visit, 0, tile);
+    const Step &   step = batch.steps(position, 0, tile);
     const Corner & corner = batch.corners(0, 0, tile);
     const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
     const float    weight = step.weight * EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
-    const ComplexFloat correction = AmplitudeCorrection(fields(x, y, tile), intensity);
-    fields(x, y, tile) = correction * (weight * scale);
-    return Misfit{ weight * Norm(correction), weight * intensity };
+    const float    power = Norm(fields(x, y, tile));
+    const float    excess = AmplitudeExcess(power, intensity);
+    fields(x, y, tile) = fields(x, y, tile) * (weight * excess * scale);
+    return Misfit{ weight * excess * (excess * power), weight * intensity };
   });
 }
 
@@ -49,24 +48,16 @@ template <typename TExecutor>
 void
 UpdateWindows(TExecutor &              executor,
               const Batch &            batch,
-              Epoch                    epoch,
-              Index                    visit,
+              const Epoch &            epoch,
+              Index                    position,
               View<const ComplexFloat> corrections,
-              View<const float>        peaks,
-              View<float>              wp)
+              View<const float>        peaks)
 {
-  if (epoch.mode != 1)
-    Reduce(executor, batch.pupils.size, wp, 0.F, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-      const Step & step = batch.steps(visit, 0, tile);
-      return Norm(batch.spectra(step.left + x, step.top + y, tile)) * batch.shape.Aperture(step, int(x), int(y));
-    });
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step & step = batch.steps(visit, 0, tile);
-    UpdateBin(epoch,
-              corrections(x, y, tile),
-              batch.shape.Aperture(step, int(x), int(y)),
-              InverseSqrt(peaks(tile) + 1e-30F),
-              wp(tile),
+    const Step & step = batch.steps(position, 0, tile);
+    UpdateBin(epoch.objectStep,
+              PupilScale(epoch, batch.shape, peaks(tile)),
+              corrections(x, y, tile) * batch.shape.Aperture(step, int(x), int(y)),
               batch.spectra(step.left + x, step.top + y, tile),
               batch.pupils(x, y, tile));
   });
@@ -99,47 +90,46 @@ RecordMisfits(TExecutor & executor, const Batch & batch, int epoch, View<const M
 
 template <typename TExecutor>
 void
-RunEpoch(TExecutor & executor, const Batch & batch, Epoch epoch, View<const float> peaks, const Progress & progress)
+RunEpoch(TExecutor &       executor,
+         const Batch &     batch,
+         const Epoch &     epoch,
+         View<const float> peaks,
+         const Progress &  progress)
 {
-  const Index visits = epoch.count ? epoch.count : batch.steps.size.x;
-  const auto  fields =
+  const auto fields =
     executor.template Allocate<ComplexFloat>({ batch.shape.pixels.x, batch.shape.pixels.y, batch.Count() });
-  const auto misfits = executor.template Allocate<Misfit>({ batch.Count(), visits });
-  const auto wp = executor.template AllocateZeros<float>({ batch.Count() });
-  for (Index visit = 0; visit < visits; ++visit)
+  const auto misfits = executor.template Allocate<Misfit>({ batch.Count(), epoch.frames });
+  for (int visit = epoch.FirstVisit(); visit < epoch.frames; ++visit)
   {
-    progress.Report(static_cast<double>(visit) / static_cast<double>(visits));
-    CutWindows(executor, batch, visit, fields);
+    progress.Report(Max(visit, 0) / static_cast<double>(epoch.frames));
+    const Index step = epoch.StepAt(visit);
+    CutWindows(executor, batch, step, fields);
     executor.Fft(fields, FftDirection::Inverse);
     VisitFrames(batch.frames, [&](auto frames) {
-      CorrectFields(executor, batch, frames, visit, fields, misfits.Crop({ 0, visit }, { batch.Count() }));
+      CorrectFields(executor, batch, frames, step, fields, misfits.Crop({ 0, step }, { batch.Count() }));
     });
     executor.Fft(fields, FftDirection::Forward);
-    UpdateWindows(executor, batch, epoch, visit, fields, peaks, wp);
+    UpdateWindows(executor, batch, epoch, step, fields, peaks);
   }
   RecordMisfits(executor, batch, epoch.index, misfits);
+  executor.Synchronize();
 }
 
 template <typename TExecutor>
 void
-Solve(TExecutor & executor, const Batch & batch, const Parameters & parameters, const Progress & progress)
+Solve(TExecutor & executor, const Batch & batch, const Plan & plan, const Progress & progress)
 {
   const auto peaks = executor.template Allocate<float>({ batch.Count() });
   FindPeaks(executor, batch.spectra, peaks);
-  for (int index = 0; index < parameters.epochs; ++index)
+  const auto epochs = plan.SequentialEpochs();
+  if (plan.parameters.fuse && SolveFused(executor, batch, epochs, peaks, progress))
   {
-    const Epoch    epoch = ScheduleEpoch(index, parameters.epochs, parameters.step, parameters.recoverPupil);
-    const Progress part =
-      progress.Part(static_cast<double>(index) / parameters.epochs, (index + 1.0) / parameters.epochs);
-    for (int k = 0; k < (index == 0 ? Tune("PRE0", 0) : Tune("PRE", 0)); ++k)
-    {
-      Epoch e = epoch;
-      e.count = Min<int>(Tune("PREN", 25), batch.steps.size.x);
-      RunEpoch(executor, batch, e, peaks, part);
-    }
-    RunEpoch(executor, batch, epoch, peaks, part);
-    executor.Synchronize();
-    part.Report(1);
+    return;
+  }
+  const double count = plan.parameters.epochs;
+  for (const Epoch & epoch : epochs)
+  {
+    RunEpoch(executor, batch, epoch, peaks, progress.Part(epoch.index / count, (epoch.index + 1) / count));
   }
 }
 } // namespace cudamicroscopy::fpm::sequential

@@ -3,63 +3,76 @@
 
 #include "fpm/Batch.h"
 
-/** The per-pixel maths of the sequential solver, shared by its plain and its fused forms. */
-namespace cudamicroscopy::fpm
+/** The schedule and the per-pixel maths of the sequential solver, shared by its plain and its fused forms. */
+namespace cudamicroscopy::fpm::sequential
 {
-/** What changes from one epoch to the next. */
+/** An epoch visits the few central frames several times, then all frames once.
+ *
+ * The central frames alone decide the slow phase and the pupil, which converge last, and they are cheap to repeat. */
 struct Epoch
 {
+  static constexpr int CentralRepeats = 3;
+
   int   index;
+  int   centralFrames;
+  int   frames;
   float objectStep;
   float pupilStep;
-  float a, b, c, d;
-  int   mode;
-  int   count;
+
+  /** Visits count from this, so that the pass over all frames starts at 0. Only that pass adds to the misfit. */
+  HOST_DEVICE int
+  FirstVisit() const
+  {
+    return -CentralRepeats * centralFrames;
+  }
+
+  /** Which of the tile's steps a visit takes. */
+  HOST_DEVICE int
+  StepAt(int visit) const
+  {
+    return visit < 0 ? (visit - FirstVisit()) % centralFrames : visit;
+  }
 };
 
-inline Epoch
-ScheduleEpoch(int index, int epochs, double step, bool recoverPupil)
+/** What scales a tile's pupil updates. */
+struct PupilScale
 {
-  const double shrunk =
-    step * std::pow(Tune("SHR", 0.6), Max(0.0, index + 1 - epochs * Tune("HALF", 0.5)) * 10.0 / epochs);
-  return { index,
-           static_cast<float>(shrunk),
-           recoverPupil && index >= Tune("PE", 1) ? static_cast<float>(shrunk * Tune("PS", 1)) : 0.0F,
-           (float)Tune("A", 1e-3),
-           (float)Tune("B", 0.9),
-           (float)Tune("C", 1.1),
-           (float)Tune("D", 0),
-           (int)Tune("MODE", 0),
-           0 };
+  /** From the greatest squared modulus of the tile's spectrum. */
+  HOST_DEVICE
+  PupilScale(const Epoch & epoch, const TileShape & shape, float peakPower)
+    : step(3 * epoch.pupilStep * InverseSqrt(peakPower + 1e-30F))
+    , most(0.3F * epoch.pupilStep)
+    , floor(1e-3F * peakPower / static_cast<float>(shape.pixels.x * shape.pixels.y) + 1e-30F)
+  {}
+
+  /** A bin's step is this times its modulus. */
+  float step;
+  /** The strongest bins step no further than this: the spectrum takes their whole correction already. */
+  float most;
+  /** Bins of the spectrum with less power than this say little about the pupil. */
+  float floor;
+};
+
+/** What the field must be multiplied by and added to itself to have the measured intensity. */
+HOST_DEVICE inline float
+AmplitudeExcess(float power, float intensity)
+{
+  return FastSqrt(intensity) * InverseSqrt(power + 1e-30F) - 1;
 }
 
-/** The change that gives a modelled field the measured intensity. */
-HOST_DEVICE inline ComplexFloat
-AmplitudeCorrection(ComplexFloat field, float intensity)
-{
-  return field * (std::sqrt(intensity / (Norm(field) + 1e-30F)) - 1);
-}
-
-/** Applies one bin of a frame's correction to the spectrum and the pupil. */
+/** Applies one bin of a frame's correction, already cut by the aperture, to the spectrum and the pupil. */
 HOST_DEVICE inline void
-UpdateBin(const Epoch &  epoch,
-          ComplexFloat   correction,
-          float          aperture,
-          float          inversePeak,
-          float          windowPeak,
-          ComplexFloat & spectrum,
-          ComplexFloat & pupil)
+UpdateBin(float                objectStep,
+          const PupilScale &   scale,
+          const ComplexFloat & change,
+          ComplexFloat &       spectrum,
+          ComplexFloat &       pupil)
 {
-  const ComplexFloat change = correction * aperture;
-  const ComplexFloat before = spectrum;
-  spectrum = spectrum + Conjugate(pupil) * change * (epoch.objectStep / Norm(pupil));
-  const float        power = Norm(before);
-  const float        gain = epoch.mode == 0 ? std::sqrt(power) * inversePeak / (power + epoch.a * windowPeak + 1e-30F)
-                            : epoch.mode == 1
-                              ? std::sqrt(power) * inversePeak / (power + epoch.a / (inversePeak * inversePeak))
-                              : epoch.d / (power + epoch.a * windowPeak + 1e-30F);
-  const ComplexFloat moved = pupil + Conjugate(before) * change * (epoch.pupilStep * gain);
-  const float        inverseSize = InverseSqrt(Norm(moved) + 1e-30F);
-  pupil = moved * Clamp(1.0F, epoch.b * inverseSize, epoch.c * inverseSize);
+  const float        power = Norm(spectrum);
+  const ComplexFloat moved =
+    pupil +
+    Conjugate(spectrum) * change * FastDivide(FastMin(scale.step * FastSqrt(power), scale.most), power + scale.floor);
+  spectrum = spectrum + Conjugate(pupil) * change * FastDivide(objectStep, Norm(pupil));
+  pupil = ClampModulus(moved, 0.9F, 1.1F);
 }
-} // namespace cudamicroscopy::fpm
+} // namespace cudamicroscopy::fpm::sequential

@@ -14,7 +14,7 @@ namespace cudamicroscopy::fpm
 namespace simulation
 {
 /** Camera pixels simulated beyond each edge, over which the object fades out, so that nothing wraps around. */
-constexpr Index Margin = 24;
+constexpr Index Margin = 64;
 
 HOST_DEVICE inline Index
 Mirror(Index i, Index size)
@@ -26,9 +26,9 @@ Mirror(Index i, Index size)
 HOST_DEVICE inline float
 MarginFade(Index i, Index size, Index margin)
 {
-  // A smooth step, whose spectrum dies out fast enough to leave dark-field frames dark.
+  // The step is slow, since an abrupt edge would diffract light into the dark-field frames.
   const auto beyond = static_cast<float>(Max(-i, i - (size - 1))) / static_cast<float>(margin);
-  return beyond <= 0 ? 1 : 0.5F * std::erfc(12 * (beyond - 0.6F));
+  return beyond <= 0 ? 1 : 0.5F * std::erfc(5.5F * (beyond - 0.55F));
 }
 
 /** Returns whether the object is finite. */

@@ -68,7 +68,7 @@ SolveTogether(TExecutor & executor, const Plan & plan, const Batch & batch, cons
   const auto energies = Start(executor, plan, batch);
   if (plan.parameters.solver == Solver::Sequential)
   {
-    sequential::Solve(executor, batch, plan.parameters, progress);
+    sequential::Solve(executor, batch, plan, progress);
   }
   else
   {

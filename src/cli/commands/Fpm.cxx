@@ -109,7 +109,7 @@ const Registration registration(
         Parameter("epochs", Kind::Integer, "Passes over all frames; 0 is 10, or 20 for feature-domain")
           .Within(0, 10000)
           .Default("0"),
-        Parameter("step", Kind::Number, "The size of the first updates; 0 is 1, or 0.003 for feature-domain")
+        Parameter("step", Kind::Number, "The size of the first updates; 0 is 1, or 0.001 for feature-domain")
           .Within(0, 2)
           .Default("0"),
         Parameter("batch-size", Kind::Integer, "Frames in one update of the feature-domain solver")
