@@ -31,3 +31,7 @@ set(CMAKE_POLICY_DEFAULT_CMP0177 NEW) # for ITK's install rules
 set(BUILD_TESTING OFF CACHE BOOL "")
 set(PY_SITE_PACKAGES_PATH . CACHE STRING "")
 set(WRAP_ITK_INSTALL_COMPONENT_IDENTIFIER PythonWheel)
+
+# nvcc would inherit ITK's choices for C++. With the flags of an ordinary build, ccache serves both.
+set(CMAKE_CUDA_EXTENSIONS ON)
+set(CMAKE_CUDA_STANDARD_REQUIRED OFF)
