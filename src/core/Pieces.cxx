@@ -79,7 +79,8 @@ Cut(const Neighborhood & whole, Offset corner, Extent size, Offset halo)
                        before.z + Min(size.z + halo.z, whole.input.size.z - at.z) };
   return { whole.input.Crop({ at.x - before.x, at.y - before.y, at.z - before.z }, padded),
            whole.output.Crop(corner, size),
-           before };
+           before,
+           corner };
 }
 
 /** A dense array of bytes as pixels of the same kind as the model's. */

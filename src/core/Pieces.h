@@ -17,6 +17,8 @@ struct Neighborhood
   AnyView      output;
   /** Where the output's first pixel lies in the input. */
   Offset start{};
+  /** For a piece, where its output lies in the whole output: the place to crop further inputs, such as a mask. */
+  Offset corner{};
 };
 
 struct PieceLimits
