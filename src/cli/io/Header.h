@@ -105,6 +105,8 @@ struct Header
   unsigned int                     channels = 1;
   /** False for TIFF, PNG, BMP and JPEG, whose resolution is usually a printer's. */
   bool hasPhysicalSpacing = true;
+  /** The file's axes are not at right angles, as ITK's must be; direction holds the nearest that are. */
+  bool lostShear = false;
 };
 
 /** An image in memory as its file holds it, with channels interleaved. */

@@ -5,7 +5,9 @@
 
 #include "itkImageIOFactory.h"
 #include "itkImageIOFactoryRegisterManager.h"
+#include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
+#include "itkNiftiImageIO.h"
 
 #include <filesystem>
 
@@ -54,8 +56,15 @@ public:
               path,
               "' is damaged or not an image that ITK reads; use TIFF, PNG, NRRD, MetaImage or NIfTI.");
       m_Io->SetFileName(path);
+      if (auto * nifti = dynamic_cast<itk::NiftiImageIO *>(m_Io.GetPointer()))
+      {
+        nifti->SetSFORM_Permissive(true);
+      }
       m_Io->ReadImageInformation();
     });
+    std::string corrected;
+    itk::ExposeMetaData(m_Io->GetMetaDataDictionary(), "ITK_sform_corrected", corrected);
+    header.lostShear = corrected == "YES";
     for (unsigned int axis = 0; axis < m_Io->GetNumberOfDimensions(); ++axis)
     {
       header.size.push_back(m_Io->GetDimensions(axis));
