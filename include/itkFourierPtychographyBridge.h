@@ -5,6 +5,11 @@
 #include "itkCudaMicroscopyBridge.h"
 #include "itkFourierPtychographySetup.h"
 
+namespace cudamicroscopy::fpm
+{
+struct Sweep;
+}
+
 /** The compiled side of the Fourier ptychography filters. Not public. */
 namespace itk::CudaMicroscopyBridge
 {
@@ -23,13 +28,19 @@ struct FpmSettings
 
 using FpmPupils = Image<std::complex<float>, 3>;
 
+/** The solved tiles that one run leaves for the next; null if there are none. */
+using FpmSweep = std::shared_ptr<cudamicroscopy::fpm::Sweep>;
+
 /** Checks the settings, gives the output its geometry, and returns the upsampling. */
 CudaMicroscopy_EXPORT unsigned int
 DescribeFpmOutput(const FpmSettings & settings, const ImageBase<3> & frames, ImageBase<2> & output);
 
 /** The region of the frames that the output's requested region needs. */
 CudaMicroscopy_EXPORT ImageRegion<3>
-FpmInputRegion(const FpmSettings & settings, const ImageBase<3> & frames, const ImageBase<2> & output);
+                      FpmInputRegion(const FpmSettings &  settings,
+                                     const ImageBase<3> & frames,
+                                     const ImageBase<2> & output,
+                                     const FpmSweep &     sweep);
 
 /** Each frame's background, from a few rows. fetch returns pixels that hold the region it is given. */
 CudaMicroscopy_EXPORT std::vector<double>
@@ -45,7 +56,8 @@ CudaMicroscopy_EXPORT std::vector<double>
                                      const std::vector<double> & backgrounds,
                                      const Pixels &              frames,
                                      const Pixels &              output,
-                                     FpmPupils &                 pupils);
+                                     FpmPupils &                 pupils,
+                                     FpmSweep &                  sweep);
 
 struct FpmSimulationSettings
 {

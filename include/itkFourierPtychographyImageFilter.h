@@ -19,7 +19,8 @@ namespace itk
  * centre of the first camera pixel. Its modulus is in square roots of counts at an exposure of 1, and its phase is in
  * radians about the mean.
  *
- * A request for a region reads and solves only the tiles that it needs, and gives the same values as the whole.
+ * A request for a region reads and solves only the tiles that it needs, and gives the same values as the whole. Strips
+ * requested from the top down, as itk::StreamingImageFilter does, share the tiles between them.
  *
  * \code
  * auto setup = itk::FourierPtychographySetup::New();
@@ -120,15 +121,15 @@ public:
     return !m_RemoveBackground ? std::vector<double>{} : m_Backgrounds.empty() ? m_EstimatedBackgrounds : m_Backgrounds;
   }
 
-  /** The pupils of the last run, one slice for each tile solved, row by row. x and y are in direction sines. */
+  /** The pupils of the last run, one slice for each tile that it solved, row by row. x and y are in direction sines. */
   PupilImageType *
   GetPupils() const
   {
     return m_Pupils;
   }
 
-  /** For each epoch of the last run, the root mean square error of the modelled amplitudes over that of the measured.
-   */
+  /** For each epoch, the root mean square error of the modelled amplitudes over that of the measured ones. It covers
+   * the last run, and the strips above that it carried on from. */
   std::vector<double>
   GetResiduals() const
   {
@@ -177,6 +178,8 @@ private:
   std::vector<double>                    m_EstimatedBackgrounds;
   typename PupilImageType::Pointer       m_Pupils{ PupilImageType::New() };
   std::vector<double>                    m_Residuals;
+  CudaMicroscopyBridge::FpmSweep         m_Sweep;
+  TimeStamp                              m_LastRun;
 };
 } // namespace itk
 

@@ -33,8 +33,13 @@ template <typename TInputImage, typename TOutputImage>
 void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
 {
-  // The pipeline calls this exactly when the filter or anything before it has changed.
-  m_EstimatedBackgrounds.clear();
+  // A streamed input is modified by our own requests too, so only a change since the last run ended counts.
+  if (std::max({ GetMTime(), this->GetInput()->GetMTime(), this->GetInput()->GetPipelineMTime() }) >
+      m_LastRun.GetMTime())
+  {
+    m_EstimatedBackgrounds.clear();
+    m_Sweep.reset();
+  }
   m_UpsamplingUsed = CudaMicroscopyBridge::DescribeFpmOutput(Settings(), *this->GetInput(), *this->GetOutput());
 }
 
@@ -43,7 +48,7 @@ void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
 {
   auto *     input = const_cast<TInputImage *>(this->GetInput());
-  const auto region = CudaMicroscopyBridge::FpmInputRegion(Settings(), *input, *this->GetOutput());
+  const auto region = CudaMicroscopyBridge::FpmInputRegion(Settings(), *input, *this->GetOutput(), m_Sweep);
   if (region != input->GetLargestPossibleRegion())
   {
     SurveyFrames(true);
@@ -79,8 +84,9 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBri
   SurveyFrames(false);
   const auto pupils = PupilImageType::New();
   m_Residuals = CudaMicroscopyBridge::ReconstructFpm(
-    context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), *pupils);
+    context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), *pupils, m_Sweep);
   m_Pupils = pupils;
+  m_LastRun.Modified();
 }
 
 template <typename TInputImage, typename TOutputImage>

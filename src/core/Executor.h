@@ -9,7 +9,7 @@ namespace cudamicroscopy
 /** Memory, copies and FFTs on one back end, carried out in the order of the calls.
  *
  * An algorithm is written once, as a template over cpu::Executor and cuda::Executor, with its per-pixel maths in
- * ForEach and Reduce (cpu/Loops.h, cuda/Loops.cuh). Arrays must not outlive the executor that allocated them. */
+ * ForEach and Reduce (cpu/Loops.h, cuda/Loops.cuh). Device arrays must not outlive the executor that allocated them. */
 class Executor
 {
 public:

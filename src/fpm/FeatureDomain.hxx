@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/Progress.h"
-#include "fpm/Parameters.h"
+#include "fpm/Footprint.h"
 #include "fpm/Spectra.hxx"
 
 /** The feature-domain solver: RMSprop on the sum of |gradient of (modelled - measured amplitude)|, a batch of frames at
@@ -15,21 +15,6 @@ struct Visits
   int first;
   int count;
 };
-
-/** The object's grid: the smallest fast one that holds the spectrum. */
-inline Extent
-GridOf(const TileShape & shape, Index tiles)
-{
-  return { FastFftSize(shape.spectrum.x), FastFftSize(shape.spectrum.y), tiles };
-}
-
-inline Index
-WorkspaceBytesPerTile(const TileShape & shape, Index batchSize)
-{
-  // The object, its spectrum, its gradient, the FFT's work area and the moment; the fields, their work area and
-  // residuals.
-  return GridOf(shape, 1).Count() * 36 + shape.pixels.Count() * batchSize * 20;
-}
 
 /** The bin of an uncentred spectrum under a bin of a frame's window. */
 template <typename T>
@@ -199,7 +184,7 @@ Solve(TExecutor &        executor,
       const Progress &   progress)
 {
   const Index  tiles = batch.Count();
-  const Extent grid = GridOf(batch.shape, tiles);
+  const Extent grid = FeatureGrid(batch.shape, tiles);
   const auto   object = executor.template Allocate<ComplexFloat>(grid);
   const auto   spectra = executor.template Allocate<ComplexFloat>(grid);
   const auto   objectGradient = executor.template Allocate<ComplexFloat>(grid);

@@ -6,13 +6,13 @@
 namespace cudamicroscopy::fpm
 {
 std::vector<double>
-Residuals(const View<const Misfit> & misfits)
+Residuals(const View<const Misfit> & misfits, std::vector<Pair> & totals)
 {
+  totals.resize(misfits.size.x);
   std::vector<double> residuals;
   for (Index epoch = 0; epoch < misfits.size.x; ++epoch)
   {
-    double error = 0;
-    double signal = 0;
+    auto & [error, signal] = totals[epoch];
     for (Index tile = 0; tile < misfits.size.z; ++tile)
     {
       error += misfits(epoch, 0, tile).error;

@@ -2,21 +2,22 @@
 #pragma once
 
 #include "fpm/Batch.h"
+#include "fpm/LedGrid.h"
 
 namespace cudamicroscopy::fpm
 {
-/** What a reconstruction finds beside the image, over the tiles that it solved. */
+/** What a reconstruction finds beside the image. */
 struct Findings
 {
-  Extent                    pupilSize; // z: tiles, row by row
+  Extent                    pupilSize; // z: the tiles that it solved, row by row
   std::vector<ComplexFloat> pupils;
   /** For each epoch, the root mean square error of the modelled amplitudes over that of the measured ones. */
   std::vector<double> residuals;
 };
 
-/** Findings::residuals from Batch::misfits on the host. Refuses a solve that overflowed. */
+/** Adds Batch::misfits on the host to the totals, and returns their residuals. Refuses a solve that overflowed. */
 std::vector<double>
-Residuals(const View<const Misfit> & misfits);
+Residuals(const View<const Misfit> & misfits, std::vector<Pair> & totals);
 
 /** Clears the corners of pupils on the host, which the solvers never use. */
 void

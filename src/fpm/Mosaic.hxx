@@ -46,7 +46,7 @@ struct ColumnTiles
   int count;
 };
 
-/** One row of tiles, ready to add up. Row y of all three strips' sum is row y + skippedRows of the tiles. */
+/** One row of tiles, ready to add up. Row y of the strip is row y + skippedRows of the tiles. */
 struct Blend
 {
   View<const ComplexFloat> fields;
@@ -117,17 +117,6 @@ public:
     }
     m_ShownLefts = Upload(lefts);
     m_Columns = Upload(columns);
-  }
-
-  /** The most memory that this takes, beyond the rows given to it. */
-  static Index
-  WorkspaceBytes(const Plan & plan, Index columns)
-  {
-    // The upsampled tiles, the FFT's work area and the strips; the coarse fields; the spectra that wait for their ring.
-    const Index fine = plan.shape.pixels.Count() * Square(plan.parameters.upsampling);
-    const Index waiting = plan.rows.Count() > 1 ? PhaseRing + 1 : 0;
-    return columns * (fine * 5 / 2 + 3 * plan.shape.pixels.Count() + waiting * plan.shape.spectrum.Count()) *
-           Index{ sizeof(ComplexFloat) };
   }
 
   /** Takes the next rows of spectra, which need not outlive the call. */

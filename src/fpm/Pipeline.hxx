@@ -15,11 +15,6 @@ template <typename TExecutor>
 void
 SolveBatch(TExecutor & executor, const Plan & plan, const Batch & batch, const Progress & progress);
 
-/** How many tiles it has in step at once, and so needs workspace for, out of those in a batch. */
-template <typename TExecutor>
-Index
-TilesInStep(const TExecutor & executor, Index tiles);
-
 template <typename TExecutor, typename TPixel>
 void
 ReadLattice(TExecutor & executor, View<const TPixel> frames, Lattice lattice, View<float> samples)
@@ -60,15 +55,13 @@ Index
 RowsPerBand(const TExecutor & executor, const Plan & plan, const Frames & frames, Region tiles)
 {
   const Index width = tiles.x.Count();
-  const Index tileBytes = (plan.shape.spectrum.Count() + plan.shape.window.Count()) * Index{ sizeof(ComplexFloat) } +
-                          plan.frames.z * Index{ sizeof(Step) + sizeof(Misfit) };
+
   const Index pixelRowBytes = frames.view.memory == executor.Home()
                                 ? 0
                                 : plan.columns.Pixels(tiles.x).Count() * plan.frames.z * SizeOf(frames.view.type);
   const auto  bytesFor = [&](Index rows) {
-    const Index solving = (plan.rows.Pixels({ 0, rows }).Count() + 1) * pixelRowBytes +
-                          TilesInStep(executor, rows * width) * WorkspaceBytesPerTile(plan);
-    return rows * width * tileBytes + solving + Mosaic<TExecutor>::WorkspaceBytes(plan, width);
+    return (plan.rows.Pixels({ 0, rows }).Count() + 1) * pixelRowBytes +
+           BandBytes(plan, executor.Home(), executor.Threads(), width, rows);
   };
   const Index available = executor.AvailableBytes();
   Require(bytesFor(1) <= available,
@@ -79,9 +72,7 @@ RowsPerBand(const TExecutor & executor, const Plan & plan, const Frames & frames
           "memory but ",
           DescribeBytes(static_cast<double>(available)),
           " is available; use smaller tiles, a lower upsampling or a smaller region.");
-  // Past many rounds of all the threads or multiprocessors, a larger band gains nothing.
-  const Index enoughTiles = executor.Home() == Memory::Host ? 16 * Index{ executor.Threads() } : 1024;
-  Index       rows = Min(tiles.y.Count(), DivideRoundingUp(enoughTiles, width));
+  Index rows = Min(tiles.y.Count(), UsefulBandRows(executor.Home(), executor.Threads(), width));
   while (bytesFor(rows) > available)
   {
     --rows;
@@ -141,12 +132,18 @@ ReconstructOn(TExecutor &                executor,
               const Frames &             frames,
               Region                     region,
               const View<ComplexFloat> & output,
+              Sweep &                    sweep,
               const Progress &           progress)
 {
-  const Region tiles = plan.TilesFor(region, PhaseRing);
+  const Region needed = plan.TilesFor(region, PhaseRing);
+  const Region tiles = sweep.Unsolved(needed);
   const Index  width = tiles.x.Count();
-  const Index  rowsPerBand = RowsPerBand(executor, plan, frames, tiles);
-  Findings     findings;
+  const Index  rowsPerBand = tiles.y.Count() > 0 ? RowsPerBand(executor, plan, frames, tiles) : 1;
+  const bool   isLast = region.y.end == plan.frames.y * plan.parameters.upsampling;
+  const Index  firstKept =
+    isLast ? needed.y.end : plan.TilesFor({ region.x, { region.y.end, region.y.end + 1 } }, PhaseRing).y.begin;
+  Sweep    next{ tiles.x, {}, tiles.y.begin > needed.y.begin ? sweep.misfits : std::vector<Pair>{} };
+  Findings findings;
   findings.pupilSize = { plan.shape.window.x, plan.shape.window.y, width * tiles.y.Count() };
   findings.pupils.resize(findings.pupilSize.Count());
   std::vector<Misfit> misfits(plan.parameters.epochs * findings.pupilSize.z);
@@ -154,6 +151,14 @@ ReconstructOn(TExecutor &                executor,
   const auto          allMisfits = DenseView(misfits.data(), { plan.parameters.epochs, 1, findings.pupilSize.z });
 
   Mosaic<TExecutor> mosaic(executor, plan, region, output);
+  for (Index row = needed.y.begin; row < tiles.y.begin; ++row)
+  {
+    mosaic.Add(executor.Fetch(sweep.spectra.at(row)));
+    if (row >= firstKept)
+    {
+      next.spectra[row] = sweep.spectra.at(row);
+    }
+  }
   for (Index row = tiles.y.begin; row < tiles.y.end; row += rowsPerBand)
   {
     const Region   band{ tiles.x, { row, Min(row + rowsPerBand, tiles.y.end) } };
@@ -172,10 +177,16 @@ ReconstructOn(TExecutor &                executor,
               allMisfits.Slices(first, count),
               part.Part(0, 0.95));
     mosaic.Add(spectra);
+    for (Index kept = Max(firstKept, row); kept < band.y.end; ++kept)
+    {
+      next.spectra[kept] = cpu::Executor().Allocate<ComplexFloat>({ spectra.size.x, spectra.size.y, width });
+      executor.Copy(spectra.Slices((kept - row) * width, width), next.spectra[kept]);
+    }
     part.Report(1);
   }
-  findings.residuals = Residuals(allMisfits);
+  findings.residuals = Residuals(allMisfits, next.misfits);
   TrimToDisc(plan.shape, allPupils, executor.Threads());
+  sweep = std::move(next);
   return findings;
 }
 } // namespace cudamicroscopy::fpm

@@ -118,13 +118,6 @@ Plan::TilesFor(Region output, Index ring) const
   return { cover(columns, output.x), cover(rows, output.y) };
 }
 
-Region
-Plan::PixelsFor(Region output) const
-{
-  const Region tiles = TilesFor(output, PhaseRing);
-  return { columns.Pixels(tiles.x), rows.Pixels(tiles.y) };
-}
-
 void
 Plan::WriteSteps(Index column, Index row, Step * steps) const
 {

@@ -30,10 +30,6 @@ public:
   Region
   TilesFor(Region output, Index ring) const;
 
-  /** The camera pixels needed for a region of the output. */
-  Region
-  PixelsFor(Region output) const;
-
   /** A tile's frames from the most central outwards, without those lit from the NA's edge. Fills frames.z steps. */
   void
   WriteSteps(Index column, Index row, Step * steps) const;

@@ -3,7 +3,7 @@
 
 #include "core/Context.h"
 #include "fpm/Findings.h"
-#include "fpm/Plan.h"
+#include "fpm/Sweep.h"
 
 namespace cudamicroscopy::fpm
 {
@@ -19,13 +19,31 @@ struct Frames
 std::vector<double>
 EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames);
 
-/** Reconstructs the output whose corner is at this offset in the whole image. frames must hold Plan::PixelsFor it. */
+/** The camera pixels needed for a region of the output; at least one row, even if the sweep holds every tile. */
+Region
+PixelsFor(const Plan & plan, Region output, const Sweep & sweep);
+
+/** Reconstructs the output whose corner is at this offset in the whole image. frames must hold PixelsFor it.
+ *
+ * The sweep must come from the same plan and frames. It is left as it was if the job fails. */
 Findings
 Reconstruct(Context &                  context,
             const Plan &               plan,
             const Frames &             frames,
             Offset                     corner,
-            const View<ComplexFloat> & output);
+            const View<ComplexFloat> & output,
+            Sweep &                    sweep);
+
+inline Findings
+Reconstruct(Context &                  context,
+            const Plan &               plan,
+            const Frames &             frames,
+            Offset                     corner,
+            const View<ComplexFloat> & output)
+{
+  Sweep sweep;
+  return Reconstruct(context, plan, frames, corner, output, sweep);
+}
 
 /** The same on a given back end; Pipeline.hxx defines them. */
 template <typename TExecutor>
@@ -39,5 +57,6 @@ ReconstructOn(TExecutor &                executor,
               const Frames &             frames,
               Region                     region,
               const View<ComplexFloat> & output,
+              Sweep &                    sweep,
               const Progress &           progress);
 } // namespace cudamicroscopy::fpm

@@ -6,19 +6,13 @@
 
 namespace cudamicroscopy::fpm
 {
-template <>
-Index
-TilesInStep(const cpu::Executor & executor, Index tiles)
-{
-  return Min<Index>(tiles, executor.Threads());
-}
 
 /** A thread takes a whole tile, which stays in its cache. Threads left over share the loops within tiles. */
 template <>
 void
 SolveBatch(cpu::Executor & executor, const Plan & plan, const Batch & batch, const Progress & progress)
 {
-  const auto atOnce = static_cast<unsigned>(TilesInStep(executor, batch.Count()));
+  const auto atOnce = static_cast<unsigned>(Min<Index>(batch.Count(), executor.Threads()));
   const auto count = static_cast<double>(batch.Count());
   cpu::ParallelFor(atOnce, batch.Count(), [&](Index tile) {
     cpu::Executor share(executor.Threads() / atOnce);
@@ -30,5 +24,11 @@ SolveBatch(cpu::Executor & executor, const Plan & plan, const Batch & batch, con
 template std::vector<float>
 SampleFramesOn(cpu::Executor &, const AnyConstView &);
 template Findings
-ReconstructOn(cpu::Executor &, const Plan &, const Frames &, Region, const View<ComplexFloat> &, const Progress &);
+ReconstructOn(cpu::Executor &,
+              const Plan &,
+              const Frames &,
+              Region,
+              const View<ComplexFloat> &,
+              Sweep &,
+              const Progress &);
 } // namespace cudamicroscopy::fpm

@@ -4,12 +4,6 @@
 
 namespace cudamicroscopy::fpm
 {
-template <>
-Index
-TilesInStep(const cuda::Executor & /*executor*/, Index tiles)
-{
-  return tiles;
-}
 
 template <>
 void
@@ -21,5 +15,11 @@ SolveBatch(cuda::Executor & executor, const Plan & plan, const Batch & batch, co
 template std::vector<float>
 SampleFramesOn(cuda::Executor &, const AnyConstView &);
 template Findings
-ReconstructOn(cuda::Executor &, const Plan &, const Frames &, Region, const View<ComplexFloat> &, const Progress &);
+ReconstructOn(cuda::Executor &,
+              const Plan &,
+              const Frames &,
+              Region,
+              const View<ComplexFloat> &,
+              Sweep &,
+              const Progress &);
 } // namespace cudamicroscopy::fpm

@@ -51,15 +51,6 @@ Start(TExecutor & executor, const Plan & plan, const Batch & batch)
   return energies;
 }
 
-/** The memory that SolveTogether takes for each tile, beyond the batch. */
-inline Index
-WorkspaceBytesPerTile(const Plan & plan)
-{
-  return plan.parameters.solver == Solver::Sequential
-           ? 2 * plan.shape.pixels.Count() * Index{ sizeof(ComplexFloat) }
-           : featuredomain::WorkspaceBytesPerTile(plan.shape, plan.parameters.batchSize);
-}
-
 /** Solves all tiles of a batch in step with each other. */
 template <typename TExecutor>
 void

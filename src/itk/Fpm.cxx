@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "itk/Fpm.h"
 #include "cpu/Executor.h"
 #include "cpu/Parallel.h"
 #include "fpm/Background.h"
 #include "fpm/Reconstruct.h"
 #include "fpm/Simulate.h"
 #include "itk/Bridge.h"
-#include "itk/FpmSetupAccess.h"
 #include "itkFourierPtychographyBridge.h"
 
 namespace itk::CudaMicroscopyBridge
@@ -16,22 +16,6 @@ int
 ToInt(unsigned int value)
 {
   return static_cast<int>(std::min<unsigned int>(value, std::numeric_limits<int>::max()));
-}
-
-cm::fpm::Plan
-PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds = {})
-{
-  return { { FourierPtychographySetupAccess::Plain(*settings.Setup),
-             static_cast<cm::fpm::Solver>(settings.Solver),
-             ToInt(settings.Upsampling),
-             settings.TileSize,
-             settings.TileOverlap,
-             ToInt(settings.Epochs),
-             settings.Step,
-             settings.BatchSize,
-             settings.RecoverPupil,
-             backgrounds },
-           ExtentOf(whole) };
 }
 
 cm::fpm::SimulationParameters
@@ -78,11 +62,30 @@ StorePupils(const cm::fpm::Plan & plan, const cm::fpm::Findings & findings, unsi
   pupils.SetRegions(MakeSize(size.x, size.y, size.z));
   pupils.SetSpacing(spacing);
   pupils.SetOrigin(MakePoint((1 - size.x) / 2.0 * spacing[0], (1 - size.y) / 2.0 * spacing[1], 0.0));
-  Allocate(pupils);
-  cm::cpu::Executor(threads).Copy(cm::DenseView(findings.pupils.data(), size),
-                                  OutputView(&pupils).As<cm::ComplexFloat>());
+  if (size.z > 0)
+  {
+    Allocate(pupils);
+    cm::cpu::Executor(threads).Copy(cm::DenseView(findings.pupils.data(), size),
+                                    OutputView(&pupils).As<cm::ComplexFloat>());
+  }
 }
 } // namespace
+
+cm::fpm::Plan
+PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds)
+{
+  return { { FourierPtychographySetupAccess::Plain(*settings.Setup),
+             static_cast<cm::fpm::Solver>(settings.Solver),
+             ToInt(settings.Upsampling),
+             settings.TileSize,
+             settings.TileOverlap,
+             ToInt(settings.Epochs),
+             settings.Step,
+             settings.BatchSize,
+             settings.RecoverPupil,
+             backgrounds },
+           ExtentOf(whole) };
+}
 
 unsigned int
 DescribeFpmOutput(const FpmSettings & settings, const ImageBase<3> & frames, ImageBase<2> & output)
@@ -97,7 +100,10 @@ DescribeFpmOutput(const FpmSettings & settings, const ImageBase<3> & frames, Ima
 }
 
 ImageRegion<3>
-FpmInputRegion(const FpmSettings & settings, const ImageBase<3> & frames, const ImageBase<2> & output)
+FpmInputRegion(const FpmSettings &  settings,
+               const ImageBase<3> & frames,
+               const ImageBase<2> & output,
+               const FpmSweep &     sweep)
 {
   const auto & whole = frames.GetLargestPossibleRegion();
   const auto   wanted = Widen(output.GetRequestedRegion());
@@ -109,7 +115,8 @@ FpmInputRegion(const FpmSettings & settings, const ImageBase<3> & frames, const 
   const cm::Offset at = OffsetOf(wanted, all);
   const cm::Extent size = ExtentOf(wanted);
   const auto       pixels = Guarded([&] {
-    return PlanOf(settings, whole).PixelsFor({ { at.x, at.x + size.x }, { at.y, at.y + size.y } });
+    return cm::fpm::PixelsFor(
+      PlanOf(settings, whole), { { at.x, at.x + size.x }, { at.y, at.y + size.y } }, sweep ? *sweep : cm::fpm::Sweep{});
   });
   return { whole.GetIndex() + Offset<3>{ { pixels.x.begin, pixels.y.begin, 0 } },
            MakeSize(pixels.x.Count(), pixels.y.Count(), whole.GetSize(2)) };
@@ -140,15 +147,18 @@ ReconstructFpm(Context &                   context,
                const std::vector<double> & backgrounds,
                const Pixels &              frames,
                const Pixels &              output,
-               FpmPupils &                 pupils)
+               FpmPupils &                 pupils,
+               FpmSweep &                  sweep)
 {
+  sweep = sweep ? sweep : std::make_shared<cm::fpm::Sweep>();
   const auto       plan = PlanOf(settings, frames.Whole, backgrounds);
   const cm::Offset corner = OffsetOf(frames.Buffered, frames.Whole);
   const auto       findings = cm::fpm::Reconstruct(context,
                                              plan,
                                              { InputView(frames, frames.Buffered), corner.x, corner.y },
                                              OffsetOf(output.Requested, output.Whole),
-                                             OutputView(output).As<cm::ComplexFloat>());
+                                             OutputView(output).As<cm::ComplexFloat>(),
+                                             *sweep);
   StorePupils(plan, findings, context.threads, pupils);
   return findings.residuals;
 }

@@ -1,12 +1,33 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cli/ComplexFiles.h"
+#include "cli/FpmPieces.h"
 #include "cli/StackSource.h"
 #include "itkFourierPtychographyImageFilter.h"
+
+#include <numeric>
 
 namespace cudamicroscopy::cli
 {
 namespace
 {
+/** Joins the pupils of the pieces. */
+void
+WritePupils(Job & job, const std::vector<Raster> & pieces)
+{
+  Header header = pieces.front().header;
+  header.size[2] =
+    std::accumulate(pieces.begin(), pieces.end(), std::size_t{ 0 }, [](std::size_t sum, const Raster & piece) {
+      return sum + piece.header.Planes();
+    });
+  const Raster all = Raster::Allocate(header);
+  auto *       next = static_cast<std::byte *>(all.pixels.get());
+  for (const Raster & piece : pieces)
+  {
+    next =
+      std::copy_n(static_cast<const std::byte *>(piece.pixels.get()), piece.header.Rows() * header.RowBytes(), next);
+  }
+  job.WriteOutput("pupils", all);
+}
+
 template <typename TPixel>
 void
 Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack & stack)
@@ -36,12 +57,38 @@ Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack 
     pupils.Reset({ 2, 2, 2 });
     job.CheckOutput("pupils", pupils);
   }
-  job.Timed("compute", [&] { filter->Update(); });
-  outputs.Append(filter->GetOutput()->GetBufferPointer(), header.Rows());
+  const std::size_t   height = header.Size(1);
+  const std::size_t   rowsPerPiece = FpmRowsPerPiece(job,
+                                                   { &setup,
+                                                       filter->GetSolver(),
+                                                       filter->GetUpsampling(),
+                                                       filter->GetTileSize(),
+                                                       filter->GetTileOverlap(),
+                                                       filter->GetEpochs(),
+                                                       filter->GetStep(),
+                                                       filter->GetBatchSize(),
+                                                       filter->GetRecoverPupil() },
+                                                   stack,
+                                                   ComponentOf<TPixel>,
+                                                   outputs);
+  std::vector<Raster> pupils;
+  for (std::size_t top = 0; top < height; top += rowsPerPiece)
+  {
+    const std::size_t rows = std::min(rowsPerPiece, height - top);
+    job.SetProgressRange(static_cast<double>(top) / height, static_cast<double>(top + rows) / height);
+    filter->GetOutput()->SetRequestedRegion({ itk::MakeIndex(0, top), itk::MakeSize(header.Size(0), rows) });
+    job.Timed("compute", [&] { filter->GetOutput()->Update(); });
+    outputs.Append(filter->GetOutput()->GetBufferPointer(), rows);
+    if (arguments.Has("pupils"))
+    {
+      pupils.push_back(ToRaster(*filter->GetPupils()));
+    }
+  }
   if (arguments.Has("pupils"))
   {
-    job.WriteOutput("pupils", ToRaster(*filter->GetPupils()));
+    WritePupils(job, pupils);
   }
+  job.report["pieces"] = (height + rowsPerPiece - 1) / rowsPerPiece;
 
   job.report["solver"] = arguments.Text("solver");
   job.report["frames"] = setup.GetNumberOfFrames();
@@ -88,6 +135,9 @@ const Registration registration(
       ComplexOutputParameters() +
       Parameters{
         Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil"),
+        Parameter("memory-limit",
+                  Kind::Bytes,
+                  "The most host memory for pixels, by default three quarters of what there is; larger jobs stream"),
         Parameter("channel", Kind::Choice, "Which channel of colour frames to use")
           .Choices({ "red", "green", "blue" })
           .Default(""),

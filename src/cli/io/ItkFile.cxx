@@ -2,6 +2,7 @@
 #include "cli/io/ItkFile.h"
 
 #include "cli/Terminal.h"
+#include "cli/io/Nifti.h"
 
 #include "itkImageIOFactory.h"
 #include "itkImageIOFactoryRegisterManager.h"
@@ -94,7 +95,11 @@ public:
   {
     m_Io->SetUseStreamedReading(rows < header.Size(1));
     m_Io->SetIORegion(RowsOf(header, firstRow, rows));
-    Quietly(m_Damaged, [&] { m_Io->Read(pixels); });
+    Quietly(m_Damaged, [&] {
+      Require(dynamic_cast<itk::NiftiImageIO *>(m_Io.GetPointer()) == nullptr || NiftiIsComplete(m_Io->GetFileName()),
+              m_Damaged);
+      m_Io->Read(pixels);
+    });
   }
 
 private:

@@ -18,7 +18,9 @@ Stack::Stack(const std::string & path, std::optional<unsigned int> channel)
   std::size_t    frames = 0;
   for (const std::string & file : m_Paths)
   {
-    const Header header = frames == 0 ? first : OpenImage(file)->header;
+    const auto     later = frames == 0 ? nullptr : OpenImage(file);
+    const Header & header = later ? later->header : first;
+    m_Streams = m_Streams && (later ? later : m_First)->Streams();
     Require(header.Size(0) == first.Size(0) && header.Size(1) == first.Size(1),
             "'",
             file,
@@ -57,21 +59,20 @@ Stack::ReadFile(ImageReader &       reader,
                 Component           component) const
 {
   Header header = reader.header;
-  header.Reset({ header.Size(0), reader.Streams() ? rows : header.Size(1), header.Planes() });
-  Raster raster = Raster::Allocate(header);
-  reader.Read(reader.Streams() ? firstRow : 0, header.Size(1), raster.pixels.get());
-  if (header.Size(1) != rows)
-  {
-    auto * pixels = static_cast<std::byte *>(raster.pixels.get());
-    for (std::size_t plane = 0; plane < header.Planes(); ++plane)
-    {
-      std::memmove(pixels + plane * rows * header.RowBytes(),
-                   pixels + (plane * header.Size(1) + firstRow) * header.RowBytes(),
-                   rows * header.RowBytes());
-    }
-    raster.header.size[1] = rows;
-  }
+  header.Reset({ header.Size(0), rows, header.Planes() });
+  const Raster raster = Raster::Allocate(header);
+  reader.Read(firstRow, rows, raster.pixels.get());
   return ToGrey(raster, component, path, m_Channel);
+}
+
+std::size_t
+Stack::BytesToReadARow(Component component) const
+{
+  Header wanted = m_Header;
+  wanted.component = component;
+  const Header & stored = m_First->header;
+  const bool     direct = m_Paths.size() == 1 && stored.channels == 1 && stored.component == component;
+  return wanted.RowBytes() * wanted.Planes() + (direct ? 0 : stored.RowBytes() * stored.Planes());
 }
 
 Raster

@@ -22,12 +22,16 @@ public:
     return m_Header;
   }
 
-  /** Whether a few rows can be read without holding all the frames. */
+  /** Whether Read takes fewer than all rows. */
   bool
   Streams() const
   {
-    return m_Paths.size() > 1 || m_First->Streams();
+    return m_Streams;
   }
+
+  /** The most memory that Read takes for each row. */
+  std::size_t
+  BytesToReadARow(Component component) const;
 
   /** The same rows of every frame. */
   Raster
@@ -42,5 +46,6 @@ private:
   std::optional<unsigned int>  m_Channel;
   std::unique_ptr<ImageReader> m_First;
   Header                       m_Header;
+  bool                         m_Streams = true;
 };
 } // namespace cudamicroscopy::cli

@@ -24,7 +24,7 @@ public:
     , m_Tiff(path,
              ModeFor(header),
              "'" + std::filesystem::path(path).filename().string() + "' cannot be written; check the free disk space.")
-    , m_StripRows(std::clamp<std::size_t>((4 << 20) / header.RowBytes(), 1, header.Size(1)))
+    , m_StripRows(std::clamp<std::size_t>((512 << 10) / header.RowBytes(), 1, header.Size(1)))
   {}
 
   void

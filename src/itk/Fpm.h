@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "fpm/Setup.h"
-#include "itkFourierPtychographySetup.h"
+#include "fpm/Plan.h"
+#include "itkFourierPtychographyBridge.h"
 
 namespace itk
 {
@@ -14,4 +14,10 @@ struct FourierPtychographySetupAccess
     return *setup.m_Setup;
   }
 };
+
+namespace CudaMicroscopyBridge
+{
+cudamicroscopy::fpm::Plan
+PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds = {});
+}
 } // namespace itk

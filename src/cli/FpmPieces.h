@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/ComplexFiles.h"
+#include "cli/io/Stack.h"
+#include "itkFourierPtychographyBridge.h"
+
+namespace cudamicroscopy::cli
+{
+/** How many rows of the result to reconstruct at a time, so that the pixels held stay within --memory-limit.
+ *
+ * Refuses a job that needs pieces if its files cannot be read or written in pieces. */
+std::size_t
+FpmRowsPerPiece(const Job &                                    job,
+                const itk::CudaMicroscopyBridge::FpmSettings & settings,
+                const Stack &                                  frames,
+                Component                                      component,
+                const ComplexOutputs &                         outputs);
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "fpm/Footprint.h"
+
+namespace cudamicroscopy::fpm
+{
+namespace
+{
+constexpr Index SampleBytes = sizeof(ComplexFloat);
+
+Index
+SolverBytesPerTile(const Plan & plan)
+{
+  const TileShape & shape = plan.shape;
+  if (plan.parameters.solver == Solver::Sequential)
+  {
+    return 2 * shape.pixels.Count() * SampleBytes;
+  }
+  // The object, its spectrum, its gradient, the FFT's work area and the moment; the fields, their work area and
+  // residuals.
+  return FeatureGrid(shape, 1).Count() * 36 + shape.pixels.Count() * plan.parameters.batchSize * 20;
+}
+
+Index
+MosaicBytesPerColumn(const Plan & plan, Memory home)
+{
+  // An upsampled tile and the strip left pending; on the GPU also the FFT's work area and the finished strip.
+  const Index fine =
+    plan.shape.pixels.Count() * Square(plan.parameters.upsampling) * (home == Memory::Host ? 3 : 5) / 2;
+  const Index waiting = plan.rows.Count() > 1 ? PhaseRing + 1 : 0;
+  return (fine + 3 * plan.shape.pixels.Count() + waiting * plan.shape.spectrum.Count()) * SampleBytes;
+}
+} // namespace
+
+Index
+UsefulBandRows(Memory home, unsigned threads, Index columns)
+{
+  return DivideRoundingUp(home == Memory::Host ? 16 * Index{ threads } : 1024, columns);
+}
+
+Index
+BandBytes(const Plan & plan, Memory home, unsigned threads, Index columns, Index rows)
+{
+  const Index tiles = columns * rows;
+  const Index held = (plan.shape.spectrum.Count() + plan.shape.window.Count()) * SampleBytes +
+                     plan.frames.z * Index{ sizeof(Step) + sizeof(Misfit) };
+  // A CPU thread takes one tile at a time, and its own copy of that tile's spectrum.
+  const Index working = home == Memory::Host ? Min<Index>(tiles, threads) * (SolverBytesPerTile(plan) + held)
+                                             : tiles * SolverBytesPerTile(plan);
+  return tiles * held + working + columns * MosaicBytesPerColumn(plan, home);
+}
+
+Index
+SweepRows(const Plan & plan, Memory home, unsigned threads, Index frameRowBytes, Index outputRowBytes, Index limit)
+{
+  const Index u = plan.parameters.upsampling;
+  const Index columns = plan.columns.Count();
+  const auto  bytesFor = [&](Index tileRows, Index pixelRows, Index heldRows) {
+    const Index band =
+      home == Memory::Host
+         ? BandBytes(plan, home, threads, columns, Min(tileRows, UsefulBandRows(home, threads, columns)))
+         : 0;
+    const Index kept = heldRows * plan.shape.spectrum.Count() + 2 * tileRows * plan.shape.window.Count();
+    return (plan.rows.Pixels({ 0, tileRows }).Count() + 1) * frameRowBytes + pixelRows * u * outputRowBytes + band +
+           columns * kept * SampleBytes;
+  };
+  if (bytesFor(plan.rows.Count(), plan.frames.y, 0) <= limit)
+  {
+    return plan.frames.y * u;
+  }
+  // The first piece solves the most: its own rows and the ring below. The rows held for the next piece may all be
+  // replaced, and for a moment both sets exist.
+  constexpr Index mostHeld = 2 * PhaseRing + 3;
+  for (Index rows = plan.rows.Count() - PhaseRing - 1; rows >= 1; --rows)
+  {
+    const Index solved = rows + PhaseRing;
+    if (bytesFor(solved, plan.rows.Begin(rows), mostHeld + Min(solved, mostHeld)) <= limit)
+    {
+      return plan.rows.Begin(rows) * u;
+    }
+  }
+  return 0;
+}
+} // namespace cudamicroscopy::fpm
