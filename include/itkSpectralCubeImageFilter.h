@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkSpectralCubeImageFilter_h
+#define itkSpectralCubeImageFilter_h
+
+#include "itkAcceleratedImageFilter.h"
+#include "itkSpectralBridge.h"
+
+namespace itk
+{
+/** \class SpectralCubeImageFilter
+ * \brief The base of the filters that fit a polynomial in wavelength to a cube of x, y and wavelength.
+ * \ingroup CudaMicroscopy
+ */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT SpectralCubeImageFilter : public AcceleratedImageFilter<TInputImage, TOutputImage>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(SpectralCubeImageFilter);
+
+  using Self = SpectralCubeImageFilter;
+  using Superclass = AcceleratedImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkOverrideGetNameOfClassMacro(SpectralCubeImageFilter);
+
+  using MaskImageType = Image<unsigned char, 3>;
+
+  static_assert(TInputImage::ImageDimension == 3 && TOutputImage::ImageDimension == 3, "A cube has three dimensions");
+  static_assert(std::is_floating_point_v<typename TOutputImage::PixelType>, "Residuals are float or double");
+
+  /** The wavelength of each slice, rising or falling, in any one unit. Required. */
+  itkSetMacro(Wavelengths, std::vector<double>);
+  itkGetConstMacro(Wavelengths, std::vector<double>);
+
+  /** Samples where this is 0 stay out of the fit, which is still subtracted from them. It has the cube's size, or one
+   * slice that stands for all. */
+  itkSetInputMacro(Mask, MaskImageType);
+  itkGetInputMacro(Mask, MaskImageType);
+
+  /** The degree of the polynomial, from 0 to 5. The default is 2. */
+  itkSetMacro(Degree, unsigned int);
+  itkGetConstMacro(Degree, unsigned int);
+
+  /** How often to fit again without the outliers of the last fit, up to 100. The default is 0 for continuum
+   * subtraction and 6 for spectral deconvolution. */
+  itkSetMacro(ClipPasses, unsigned int);
+  itkGetConstMacro(ClipPasses, unsigned int);
+
+  /** How many standard deviations above the fit make an outlier. The default is 2; 0 clips nothing above. */
+  itkSetMacro(ClipAbove, double);
+  itkGetConstMacro(ClipAbove, double);
+
+  /** How many standard deviations below the fit make an outlier. 0, the default, clips nothing below. */
+  itkSetMacro(ClipBelow, double);
+  itkGetConstMacro(ClipBelow, double);
+
+  /** How many spectra of the last run had too few valid samples for the fit, and were left as they are. */
+  itkGetConstMacro(UnfittedPixels, SizeValueType);
+
+protected:
+  SpectralCubeImageFilter()
+  {
+    this->AddOptionalInputName("Mask", 1);
+  }
+  ~SpectralCubeImageFilter() override = default;
+
+  /** Fills the output, and returns how many spectra it could not fit. */
+  virtual SizeValueType
+  Subtract(CudaMicroscopyBridge::Context & context, const CudaMicroscopyBridge::CubeImages & images) = 0;
+
+  CudaMicroscopyBridge::CubeSettings
+  Settings() const
+  {
+    return { m_Wavelengths, m_Degree, m_ClipPasses, m_ClipAbove, m_ClipBelow };
+  }
+
+  /** The mask matches the cube pixel for pixel, wherever its file places it. */
+  void
+  VerifyInputInformation() const override
+  {
+    CudaMicroscopyBridge::VerifyCube(Settings(), *this->GetInput(), this->GetMask());
+  }
+
+  void
+  GenerateInputRequestedRegion() override
+  {
+    ProcessObject::GenerateInputRequestedRegion();
+    const_cast<TInputImage *>(this->GetInput())->SetRequestedRegion(this->GetOutput()->GetRequestedRegion());
+  }
+
+  void
+  Run(CudaMicroscopyBridge::Context & context) final
+  {
+    CudaMicroscopyBridge::CubeImages images{ this->GetInput(), std::nullopt, this->GetOutput() };
+    if (this->GetMask())
+    {
+      images.Mask.emplace(this->GetMask());
+    }
+    m_UnfittedPixels = this->Subtract(context, images);
+  }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    Superclass::PrintSelf(os, indent);
+    os << indent << "Wavelengths: " << CudaMicroscopyBridge::ListNumbers(m_Wavelengths) << '\n';
+    os << indent << "Degree: " << m_Degree << '\n';
+    os << indent << "ClipPasses: " << m_ClipPasses << '\n';
+    os << indent << "ClipAbove: " << m_ClipAbove << '\n';
+    os << indent << "ClipBelow: " << m_ClipBelow << '\n';
+    os << indent << "UnfittedPixels: " << m_UnfittedPixels << '\n';
+  }
+
+private:
+  std::vector<double> m_Wavelengths;
+  unsigned int        m_Degree{ 2 };
+  unsigned int        m_ClipPasses{ 0 };
+  double              m_ClipAbove{ 2 };
+  double              m_ClipBelow{ 0 };
+  SizeValueType       m_UnfittedPixels{ 0 };
+};
+} // namespace itk
+
+#endif
