@@ -10,6 +10,9 @@ namespace itk
 {
 /** \class AcceleratedImageFilter
  * \brief The base of every CudaMicroscopy filter: it runs on the GPU or the CPU, between ordinary images.
+ *
+ * Where one such filter feeds another on the same GPU, the pixels stay there during an Update(). The image between
+ * them is still written, unless its ReleaseDataFlag is on.
  * \ingroup CudaMicroscopy
  */
 template <typename TInputImage, typename TOutputImage>
@@ -41,11 +44,19 @@ public:
   itkSetMacro(DeviceMemoryLimit, SizeValueType);
   itkGetConstMacro(DeviceMemoryLimit, SizeValueType);
 
+  void
+  UpdateOutputData(DataObject * output) override
+  {
+    CudaMicroscopyBridge::Update(
+      *this, { m_Backend, m_DeviceIndex, m_DeviceMemoryLimit }, [&] { Superclass::UpdateOutputData(output); });
+  }
+
 protected:
   AcceleratedImageFilter() = default;
   ~AcceleratedImageFilter() override = default;
 
-  /** Fills the allocated output, by one call into the compiled library. */
+  /** Fills the allocated output, by one call into the compiled library. Pixels may be on the device, so it reaches
+   * them through CudaMicroscopyBridge::Pixels alone. */
   virtual void
   Run(CudaMicroscopyBridge::Context & context) = 0;
 

@@ -51,7 +51,8 @@ struct Pixels
   /** Reads through GetBufferPointer(), which makes subclasses that keep their pixels elsewhere bring them. */
   template <typename TImage>
   Pixels(const TImage * image)
-    : Buffer(const_cast<typename TImage::PixelType *>(image->GetBufferPointer()))
+    : Image(image)
+    , Buffer(const_cast<typename TImage::PixelType *>(image->GetBufferPointer()))
     , Kind(KindOf(image->GetBufferPointer()))
     , Bytes(sizeof(typename TImage::PixelType))
     , Whole(Widen(image->GetLargestPossibleRegion()))
@@ -59,12 +60,13 @@ struct Pixels
     , Requested(Widen(image->GetRequestedRegion()))
   {}
 
-  void *         Buffer;
-  char           Kind; // as in NumPy: u, i, f or c
-  unsigned int   Bytes;
-  ImageRegion<3> Whole;
-  ImageRegion<3> Buffered;
-  ImageRegion<3> Requested;
+  const DataObject * Image;
+  void *             Buffer;
+  char               Kind; // as in NumPy: u, i, f or c
+  unsigned int       Bytes;
+  ImageRegion<3>     Whole;
+  ImageRegion<3>     Buffered;
+  ImageRegion<3>     Requested;
 
 private:
   template <typename T>
@@ -89,6 +91,11 @@ struct Placement
   unsigned int                 DeviceIndex;
   SizeValueType                DeviceMemoryLimit;
 };
+
+/** Calls update, which brings the filter's inputs up to date and runs it. Meanwhile one of our filters directly before
+ * it may leave its output on the device. */
+CudaMicroscopy_EXPORT void
+Update(ProcessObject & filter, const Placement & placement, const std::function<void()> & update);
 
 /** Runs a job with the filter's threads, progress and abort, and returns the back end that it used. */
 CudaMicroscopy_EXPORT CudaMicroscopyEnums::Backend

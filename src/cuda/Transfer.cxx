@@ -4,6 +4,7 @@
 #include "core/Maths.h"
 #include "cpu/Parallel.h"
 #include "cuda/Runtime.h"
+#include "cuda/Traffic.h"
 
 #include <cstring>
 #include <list>
@@ -125,6 +126,7 @@ ForEachPiece(Index bytes, const TransferRoute & route, const TMove & move)
 void
 Upload(const View<const std::byte> & host, std::byte * device, const TransferRoute & route)
 {
+  uploadedBytes += host.size.Count();
   ForEachPiece(host.size.Count(), route, [&](PinnedBlock & block, Index begin, Index end) {
     ForEachRun(host, begin, end, [&](const std::byte * from, Index at, Index bytes) {
       std::memcpy(static_cast<std::byte *>(block.data) + at, from, bytes);
@@ -137,6 +139,7 @@ Upload(const View<const std::byte> & host, std::byte * device, const TransferRou
 void
 Download(const std::byte * device, const View<std::byte> & host, const TransferRoute & route)
 {
+  downloadedBytes += host.size.Count();
   ForEachPiece(host.size.Count(), route, [&](PinnedBlock & block, Index begin, Index end) {
     Check(cudaMemcpyAsync(block.data, device + begin, end - begin, cudaMemcpyDeviceToHost, route.stream),
           "downloading");

@@ -2,6 +2,7 @@
 #include "itk/Bridge.h"
 
 #include "cpu/HostMemory.h"
+#include "itk/Handover.h"
 
 #include "itkMultiThreaderBase.h"
 
@@ -25,39 +26,52 @@ TypeOf(const Pixels & pixels)
   cm::Fail("Pixels of ", 8 * pixels.Bytes, " bits of this kind are not supported; cast the image to double first.");
 }
 
+/** A region of the host buffer, or of its copy on the device if one is given. */
 template <typename TView>
 TView
-ViewOf(const Pixels & pixels, const ImageRegion<3> & region)
+ViewOf(const Pixels & pixels, const ImageRegion<3> & region, decltype(TView::data) device = nullptr)
 {
   cm::Require(region.GetNumberOfPixels() > 0, "The image is empty; give one with at least one pixel.");
   cm::Require(pixels.Buffer != nullptr && pixels.Buffered.IsInside(region),
               "The image does not hold the pixels that are needed; allocate or update it first.");
   TView view;
-  view.data = pixels.Buffer;
+  view.data = device != nullptr ? device : pixels.Buffer;
+  view.memory = device != nullptr ? cm::Memory::Device : cm::Memory::Host;
   view.type = TypeOf(pixels);
   view.size = ExtentOf(pixels.Buffered);
   view.rowStride = view.size.x;
   view.sliceStride = view.size.x * view.size.y;
   return view.Crop(OffsetOf(region, pixels.Buffered), ExtentOf(region));
 }
+cm::AnyConstView
+NearestView(const Pixels & pixels, const ImageRegion<3> & region)
+{
+  const Handover * const handover = Handover::Current();
+  return ViewOf<cm::AnyConstView>(pixels, region, handover != nullptr ? handover->DeviceInput(pixels) : nullptr);
+}
 } // namespace
 
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region)
 {
+  if (const auto nearest = NearestView(pixels, region); nearest.memory == cm::Memory::Device)
+  {
+    Handover::Current()->BringToHost(nearest, ViewOf<cm::AnyView>(pixels, region));
+  }
   return ViewOf<cm::AnyConstView>(pixels, region);
 }
 
 cm::AnyConstView
 InputView(const Pixels & pixels)
 {
-  return InputView(pixels, pixels.Requested);
+  return NearestView(pixels, pixels.Requested);
 }
 
 cm::AnyView
 OutputView(const Pixels & pixels)
 {
-  return ViewOf<cm::AnyView>(pixels, pixels.Requested);
+  Handover * const handover = Handover::Current();
+  return ViewOf<cm::AnyView>(pixels, pixels.Requested, handover != nullptr ? handover->DeviceOutput(pixels) : nullptr);
 }
 
 cm::Neighborhood
@@ -66,7 +80,7 @@ NeighborhoodOf(const Pixels & input, const Pixels & output, const Size<3> & halo
   ImageRegion<3> padded = output.Requested;
   padded.PadByRadius(halo);
   padded.Crop(input.Whole);
-  return { InputView(input, padded), OutputView(output), OffsetOf(output.Requested, padded) };
+  return { NearestView(input, padded), OutputView(output), OffsetOf(output.Requested, padded) };
 }
 
 void
@@ -119,7 +133,14 @@ Execute(ProcessObject & filter, const Placement & placement, const std::function
   });
   Guarded([&] {
     context.progress.Report(0);
-    jobRunner([&] { job(context); });
+    // A job that runs outside its filter's update has nothing to take or hand over.
+    std::optional<Handover> own;
+    Handover & handover = Handover::IsUpdating(filter) ? *Handover::Current() : own.emplace(filter, placement);
+    jobRunner([&] {
+      handover.Begin(context);
+      job(context);
+      handover.Finish();
+    });
     context.progress.Report(1);
   });
   return static_cast<CudaMicroscopyEnums::Backend>(context.backend);

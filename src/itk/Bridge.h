@@ -27,17 +27,19 @@ OffsetOf(const ImageRegion<3> & region, const ImageRegion<3> & within)
   return { offset[0], offset[1], offset[2] };
 }
 
-/** A region of an input, by default the requested one. Every operation gets its pixels through these. */
+/** A region of an input, always in host memory. Only the thread that runs the filter may ask for views. */
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region);
+
+/** The requested region of an input, for an operation's entry point: it may be on the device. */
 cm::AnyConstView
 InputView(const Pixels & pixels);
 
-/** The requested region of an output. */
+/** The requested region of an output, for an entry point to fill: it may be on the device. */
 cm::AnyView
 OutputView(const Pixels & pixels);
 
-/** The output's requested region, and the input for it out to the halo. */
+/** The output's requested region, and the input for it out to the halo. Either may be on the device. */
 cm::Neighborhood
 NeighborhoodOf(const Pixels & input, const Pixels & output, const Size<3> & halo);
 

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itk/Handover.h"
+
+#include "cuda/Dispatch.h"
+#include "cuda/Resident.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace itk::CudaMicroscopyBridge
+{
+namespace
+{
+thread_local Handover * current = nullptr;
+
+/** The inputs that are set, the primary one aside. */
+std::vector<DataObject *>
+OtherInputs(ProcessObject & filter, const DataObject * primary)
+{
+  std::vector<DataObject *> others;
+  bool                      seen = false;
+  for (const auto & input : filter.GetInputs())
+  {
+    if (input && (input != primary || std::exchange(seen, true)))
+    {
+      others.push_back(input);
+    }
+  }
+  return others;
+}
+} // namespace
+
+Handover::Handover(ProcessObject & filter, const Placement & placement)
+  : m_Filter(filter)
+  , m_Placement(placement)
+  , m_Outer(current)
+{
+  if (const auto inputs = filter.GetIndexedInputs(); !inputs.empty())
+  {
+    m_Input = inputs.front();
+  }
+  current = this;
+}
+
+Handover::~Handover()
+{
+  current = m_Outer;
+  // After an exception the pipeline would keep the input, and think it up to date.
+  if (m_Mirror.hostIsStale)
+  {
+    m_Input->ReleaseData();
+  }
+}
+
+Handover *
+Handover::Current()
+{
+  return current;
+}
+
+bool
+Handover::IsUpdating(const ProcessObject & filter)
+{
+  return current != nullptr && &current->m_Filter == &filter;
+}
+
+void
+Handover::Begin(Context & context)
+{
+  if (m_Mirror.device)
+  {
+    context.backend = cm::Backend::Cuda;
+  }
+  m_Job.backend = context.backend;
+  m_Job.device = context.device;
+  m_Job.threads = context.threads;
+}
+
+bool
+Handover::Accepts(const Handover & producer) const
+{
+  const auto others = OtherInputs(m_Filter, m_Input);
+  const bool direct = m_Input && m_Input->GetSource() == &producer.m_Filter;
+  // Observers, and the filters behind another input, would run between the two jobs and may touch the pixels.
+  const bool undisturbed =
+    !producer.m_Filter.HasObserver(EndEvent()) && !m_Filter.HasObserver(StartEvent()) &&
+    std::none_of(others.begin(), others.end(), [](const DataObject * input) { return input->GetSource().IsNotNull(); });
+  const bool unlimited = m_Placement.DeviceMemoryLimit == 0 && producer.m_Placement.DeviceMemoryLimit == 0;
+  return direct && undisturbed && unlimited && producer.m_Job.backend == cm::Backend::Cuda &&
+         m_Placement.Backend != CudaMicroscopyEnums::Backend::CPU &&
+         m_Placement.DeviceIndex == producer.m_Placement.DeviceIndex &&
+         cm::cuda::WhyUnusable(producer.m_Job.device, m_Placement.Backend == CudaMicroscopyEnums::Backend::Auto)
+           .empty();
+}
+
+void *
+Handover::DeviceOutput(const Pixels & pixels)
+{
+  if (m_Outer == nullptr || pixels.Image != m_Outer->m_Input || !(pixels.Requested == pixels.Buffered))
+  {
+    return nullptr;
+  }
+  Mirror & mirror = m_Outer->m_Mirror;
+  if constexpr (cm::cuda::IsBuilt)
+  {
+    if (!m_LeftOutput && m_Outer->Accepts(*this))
+    {
+      const auto bytes = static_cast<cm::Index>(pixels.Buffered.GetNumberOfPixels() * pixels.Bytes);
+      if (auto memory = cm::cuda::AllocateResident(m_Job.device, bytes))
+      {
+        mirror = { pixels.Buffer, std::move(memory), bytes, true };
+        m_LeftOutput = true;
+      }
+    }
+  }
+  return m_LeftOutput ? mirror.device.get() : nullptr;
+}
+
+void
+Handover::Finish()
+{
+  if (m_LeftOutput &&
+      !(m_Outer->m_Input->ShouldIReleaseData() && OtherInputs(m_Outer->m_Filter, m_Outer->m_Input).empty()))
+  {
+    Mirror & mirror = m_Outer->m_Mirror;
+    Download(cm::DenseView(static_cast<const std::byte *>(mirror.device.get()), { mirror.bytes }, cm::Memory::Device),
+             cm::DenseView(static_cast<std::byte *>(mirror.host), { mirror.bytes }));
+    mirror.hostIsStale = false;
+  }
+}
+
+const void *
+Handover::DeviceInput(const Pixels & pixels) const
+{
+  return pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : nullptr;
+}
+
+void
+Handover::BringToHost(const cm::AnyConstView & device, const cm::AnyView & host) const
+{
+  if (m_Mirror.hostIsStale)
+  {
+    Download(BytesOf(device), BytesOf(host));
+  }
+}
+
+void
+Handover::Download(const cm::View<const std::byte> & device, const cm::View<std::byte> & host) const
+{
+  Context context = m_Job;
+  cm::Dispatch(context, {}, { cm::Memory::Device }, [&](cm::Executor & executor) { executor.Copy(device, host); });
+}
+
+void
+Update(ProcessObject & filter, const Placement & placement, const std::function<void()> & update)
+{
+  Handover handover(filter, placement);
+  try
+  {
+    update();
+  }
+  catch (...)
+  {
+    // ITK resets the filter that threw and those before it. One after it would skip every later update.
+    filter.ResetPipeline();
+    throw;
+  }
+}
+} // namespace itk::CudaMicroscopyBridge

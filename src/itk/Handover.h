@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "itk/Bridge.h"
+
+namespace itk::CudaMicroscopyBridge
+{
+/** One of our filters being updated on this thread, and the device copy of its input if the filter before left one.
+ *
+ * Nothing about the device is stored in an image. The copy lives only while the consumer updates, and between its
+ * source's run and its own no other code runs, so no edit or stock filter can come between the two copies. */
+class Handover
+{
+public:
+  Handover(ProcessObject & filter, const Placement & placement);
+  ITK_DISALLOW_COPY_AND_MOVE(Handover);
+  ~Handover();
+
+  /** The innermost on this thread; null outside an update. */
+  static Handover *
+  Current();
+
+  /** Whether Current() is this filter's. */
+  static bool
+  IsUpdating(const ProcessObject & filter);
+
+  /** Called as the filter's job starts: puts the job on the GPU if its input is there. */
+  void
+  Begin(Context & context);
+
+  /** Called after the job: writes the host copy of an output left on the device, unless nobody can read it. */
+  void
+  Finish();
+
+  /** The device copy of an input's buffer; null if there is none. */
+  const void *
+  DeviceInput(const Pixels & pixels) const;
+
+  /** Makes part of an input's host buffer valid. Both views are of the same pixels. */
+  void
+  BringToHost(const cm::AnyConstView & device, const cm::AnyView & host) const;
+
+  /** Device memory in which to leave the output's buffer for the next filter; null if it belongs on the host. */
+  void *
+  DeviceOutput(const Pixels & pixels);
+
+private:
+  struct Mirror
+  {
+    void *                host = nullptr;
+    std::shared_ptr<void> device;
+    cm::Index             bytes = 0;
+    bool                  hostIsStale = false;
+  };
+
+  bool
+  Accepts(const Handover & producer) const;
+
+  void
+  Download(const cm::View<const std::byte> & device, const cm::View<std::byte> & host) const;
+
+  ProcessObject & m_Filter;
+  Placement       m_Placement;
+  /** The update during which this one happens. */
+  Handover *          m_Outer;
+  DataObject::Pointer m_Input;
+  Mirror              m_Mirror;
+  Context             m_Job;
+  bool                m_LeftOutput = false;
+};
+} // namespace itk::CudaMicroscopyBridge
