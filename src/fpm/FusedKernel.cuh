@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/SmallDft.h"
 #include "fpm/SequentialMaths.h"
-#include "fpm/SmallDft.h"
 
 #include <cub/block/block_reduce.cuh>
 

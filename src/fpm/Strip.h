@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/SmallDft.h"
 #include "cpu/Loops.h"
-#include "fpm/SmallDft.h"
 
 namespace cudamicroscopy::fpm
 {

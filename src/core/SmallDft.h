@@ -4,8 +4,8 @@
 #include "core/Complex.h"
 #include "core/Unroll.h"
 
-/** DFTs of a few values in registers, from which both fused solvers build their transforms. */
-namespace cudamicroscopy::fpm
+/** DFTs of a few values in registers, from which fused kernels build their transforms. */
+namespace cudamicroscopy
 {
 /** cos(2 pi k / n) at compile time, for k from -n to n. */
 HOST_DEVICE constexpr double
@@ -61,4 +61,4 @@ SmallDft(ComplexFloat * values)
   DecimateInTime<VN, VSign, VStride>(values, result);
   Unroll<VN>([&](auto k) { values[k * VStride] = result[k]; });
 }
-} // namespace cudamicroscopy::fpm
+} // namespace cudamicroscopy
