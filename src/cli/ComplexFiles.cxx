@@ -44,56 +44,82 @@ ComplexInputParameters()
            Parameter("input-phase", Kind::InputImage, "The phase in radians, if the input is the amplitude") };
 }
 
+bool
+HoldsComplex(const Header & header)
+{
+  return header.IsComplex() ||
+         (header.channels == 2 && (header.component == Component::FLOAT || header.component == Component::DOUBLE));
+}
+
+Raster
+ToComplex(const Raster & raster, Component component, const std::string & path)
+{
+  const bool complex = HoldsComplex(raster.header);
+  Header     header = WithPixel(raster.header, true);
+  header.component = component;
+  if (complex && raster.header.component == component)
+  {
+    return { header, raster.pixels };
+  }
+  Raster field = Raster::Allocate(header);
+  InsertChannel(complex ? ExtractChannel(raster, 0, component) : ToGrey(raster, component, path), 0, field);
+  if (complex)
+  {
+    InsertChannel(ExtractChannel(raster, 1, component), 1, field);
+  }
+  else
+  {
+    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value, Index) { value.imag(0); });
+  }
+  return field;
+}
+
+Raster
+JoinComplexParts(const Arguments &                                  arguments,
+                 const std::string &                                name,
+                 Component                                          component,
+                 const std::function<Raster(const std::string &)> & read)
+{
+  const bool polar = arguments.Has("input-phase");
+  RequireUsage(!polar || !arguments.Has("imaginary"), "--imaginary and --input-phase exclude each other; give one.");
+  const std::string & path = arguments.Text(name);
+  const Raster        first = read(name);
+  Raster              field = ToComplex(first, component, path);
+  const std::string   part = polar ? "input-phase" : "imaginary";
+  if (!arguments.Has(part))
+  {
+    return field;
+  }
+  Require(!HoldsComplex(first.header), "'", path, "' is complex already; leave out --imaginary and --input-phase.");
+  const Header & header = field.header;
+  const Raster   other = ToGrey(read(part), component, arguments.Text(part));
+  Require(other.header.Size(0) == header.Size(0) && other.header.Size(1) == header.Size(1) &&
+            other.header.Planes() == header.Planes(),
+          "'",
+          arguments.Text(part),
+          "' is ",
+          other.header.DescribeSize(),
+          " pixels but '",
+          path,
+          "' is ",
+          header.DescribeSize(),
+          "; give two images of one size.");
+  InsertChannel(other, 1, field);
+  if (polar)
+  {
+    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value, Index) {
+      value = value.real() * std::polar<decltype(value.real())>(1, value.imag());
+    });
+  }
+  return field;
+}
+
 Raster
 ReadComplexInput(Job & job, const std::string & name, Component component)
 {
-  const Arguments & arguments = job.arguments;
-  const bool        polar = arguments.Has("input-phase");
-  const bool        paired = polar || arguments.Has("imaginary");
-  RequireUsage(!polar || !arguments.Has("imaginary"), "--imaginary and --input-phase exclude each other; give one.");
   return job.Timed("read", [&] {
-    const std::string & path = arguments.Text(name);
-    Raster              first = ReadRaster(path);
-    // MetaImage has no complex type, and stores two channels of floats instead.
-    const bool floats = first.header.component == Component::FLOAT || first.header.component == Component::DOUBLE;
-    const bool complex = first.header.IsComplex() || (floats && first.header.channels == 2);
-    Require(!complex || !paired, "'", path, "' is complex already; leave out --imaginary and --input-phase.");
-    Header header = WithPixel(first.header, true);
-    header.component = component;
-    if (complex && first.header.component == component)
-    {
-      return Raster{ header, first.pixels };
-    }
-    Raster field = Raster::Allocate(header);
-    InsertChannel(complex ? ExtractChannel(first, 0, component) : ToGrey(first, component, path), 0, field);
-    if (complex)
-    {
-      InsertChannel(ExtractChannel(first, 1, component), 1, field);
-    }
-    else if (paired)
-    {
-      const std::string & otherPath = arguments.Text(polar ? "input-phase" : "imaginary");
-      const Raster        other = ToGrey(ReadRaster(otherPath), component, otherPath);
-      Require(other.header.Size(0) == header.Size(0) && other.header.Size(1) == header.Size(1) &&
-                other.header.Planes() == header.Planes(),
-              "'",
-              otherPath,
-              "' is ",
-              other.header.DescribeSize(),
-              " pixels but '",
-              path,
-              "' is ",
-              header.DescribeSize(),
-              "; give two images of one size.");
-      InsertChannel(other, 1, field);
-    }
-    if (!complex && (polar || !paired))
-    {
-      ForEachComplex(component, field.pixels.get(), header.Pixels(), [&](auto & value, Index) {
-        value = value.real() * std::polar<decltype(value.real())>(1, polar ? value.imag() : 0);
-      });
-    }
-    return field;
+    return JoinComplexParts(
+      job.arguments, name, component, [&](const std::string & part) { return ReadRaster(job.arguments.Text(part)); });
   });
 }
 

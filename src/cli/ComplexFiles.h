@@ -14,6 +14,21 @@ ComplexInputParameters();
 Raster
 ReadComplexInput(Job & job, const std::string & name, Component component);
 
+/** The same from rasters that read gives for the name of each parameter. */
+Raster
+JoinComplexParts(const Arguments &                                  arguments,
+                 const std::string &                                name,
+                 Component                                          component,
+                 const std::function<Raster(const std::string &)> & read);
+
+/** MetaImage has no complex type, and stores two channels of floats instead. */
+bool
+HoldsComplex(const Header & header);
+
+/** A complex image as it is, or a grey one as the real part. */
+Raster
+ToComplex(const Raster & raster, Component component, const std::string & path);
+
 /** --field, --amplitude and --phase. */
 Parameters
 ComplexOutputParameters();

@@ -57,7 +57,7 @@ OpenImage(const std::string & path)
   Require(fs::exists(path), "'", path, "' does not exist; check the path.");
   Require(!fs::is_directory(path), "'", path, "' is a folder; give an image file.");
   auto reader = IsTiff(path) ? OpenTiff(path) : OpenWithItk(path);
-  reader->header.hasPhysicalSpacing = !IsPicture(path);
+  reader->header.hasPhysicalSpacing = FormatHasSpacing(path);
   Require(reader->header.Pixels() > 0, "'", path, "' holds no pixels; check the file.");
   return reader;
 }
@@ -81,6 +81,12 @@ bool
 FormatStreams(const std::string & path)
 {
   return IsTiff(path) || HasExtension(path, { ".mha", ".mhd" });
+}
+
+bool
+FormatHasSpacing(const std::string & path)
+{
+  return !IsPicture(path);
 }
 
 void

@@ -20,6 +20,10 @@ public:
   virtual void
   Read(std::size_t firstRow, std::size_t rows, void * pixels) = 0;
 
+  /** Reads one whole plane. Formats that cannot seek are read once and then held. */
+  virtual void
+  ReadPlane(std::size_t plane, void * pixels) = 0;
+
   Header header;
 };
 
@@ -28,8 +32,8 @@ class ImageWriter
 public:
   virtual ~ImageWriter() = default;
 
-  /** Writes the next rows, counted through all planes; all at once unless FormatStreams. The last completes the file.
-   */
+  /** Writes the next rows, counted through all planes; in whole planes unless the image has one and FormatStreams.
+   * The last completes the file. A format that does not stream holds the planes until then. */
   virtual void
   Append(const void * pixels, std::size_t rows) = 0;
 };
@@ -47,6 +51,10 @@ CreateImage(const std::string & path, const Header & header);
 /** Whether a 2-D file of this name can be written some rows at a time. */
 bool
 FormatStreams(const std::string & path);
+
+/** Whether readers trust the spacing in a file of this name. */
+bool
+FormatHasSpacing(const std::string & path);
 
 /** Refuses a file name whose format would lose the header's pixel type or planes. */
 void

@@ -6,11 +6,15 @@
 
 #include "itkImageIOFactory.h"
 #include "itkImageIOFactoryRegisterManager.h"
+#include "itkJPEGImageIO.h"
 #include "itkMetaDataObject.h"
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 
+#include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <utility>
 
 namespace cudamicroscopy::cli
 {
@@ -44,6 +48,28 @@ RowsOf(const Header & header, std::size_t firstRow, std::size_t rows)
   return region;
 }
 
+itk::ImageIORegion
+PlanesOf(const Header & header, std::size_t first, std::size_t count)
+{
+  itk::ImageIORegion region = RowsOf(header, 0, header.Size(1));
+  region.SetIndex(2, static_cast<itk::IndexValueType>(first));
+  region.SetSize(2, count);
+  return region;
+}
+
+/** Camera software saves JPEG under other names, such as .bmp, and ITK goes by the name. */
+itk::ImageIOBase::Pointer
+IoFor(const std::string & path)
+{
+  std::string start(3, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), 3);
+  if (start == "\xFF\xD8\xFF" && !FormatHasSpacing(path))
+  {
+    return itk::JPEGImageIO::New();
+  }
+  return itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::ReadMode);
+}
+
 class Reader : public ImageReader
 {
 public:
@@ -51,7 +77,7 @@ public:
     : m_Damaged("'" + path + "' is truncated or damaged; copy or export it again.")
   {
     Quietly(m_Damaged, [&] {
-      m_Io = itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::ReadMode);
+      m_Io = IoFor(path);
       Require(m_Io.IsNotNull(),
               "'",
               path,
@@ -102,7 +128,27 @@ public:
     });
   }
 
+  void
+  ReadPlane(std::size_t plane, void * pixels) override
+  {
+    if (Streams() && header.Dimension() == 3)
+    {
+      m_Io->SetUseStreamedReading(true);
+      m_Io->SetIORegion(PlanesOf(header, plane, 1));
+      Quietly(m_Damaged, [&] { m_Io->Read(pixels); });
+      return;
+    }
+    if (!m_Held)
+    {
+      m_Held = Raster::Allocate(header).pixels;
+      Read(0, header.Size(1), m_Held.get());
+    }
+    const std::size_t bytes = header.Size(1) * header.RowBytes();
+    std::memcpy(pixels, static_cast<const std::byte *>(m_Held.get()) + plane * bytes, bytes);
+  }
+
 private:
+  std::shared_ptr<void>     m_Held;
   std::string               m_Damaged;
   itk::ImageIOBase::Pointer m_Io;
 };
@@ -129,18 +175,46 @@ public:
     m_Io->SetComponentType(header.component);
     m_Io->SetPixelType(header.pixel);
     m_Io->SetNumberOfComponents(header.channels);
+    m_Holds = header.Planes() > 1 && (header.Dimension() != 3 || !FormatStreams(path));
   }
 
   void
   Append(const void * pixels, std::size_t rows) override
   {
-    m_Io->SetUseStreamedWriting(rows < m_Header.Rows());
-    m_Io->SetIORegion(RowsOf(m_Header, m_NextRow, std::min(rows, m_Header.Size(1))));
-    Quietly(m_Failure, [&] { m_Io->Write(pixels); });
-    m_NextRow += rows;
+    const std::size_t first = std::exchange(m_NextRow, m_NextRow + rows);
+    const std::size_t height = m_Header.Size(1);
+    if (rows == m_Header.Rows())
+    {
+      Write(pixels, RowsOf(m_Header, 0, height));
+    }
+    else if (!m_Holds)
+    {
+      m_Io->SetUseStreamedWriting(true);
+      Write(pixels,
+            m_Header.Planes() > 1 ? PlanesOf(m_Header, first / height, rows / height) : RowsOf(m_Header, first, rows));
+    }
+    else
+    {
+      m_Held = m_Held ? m_Held : Raster::Allocate(m_Header).pixels;
+      std::memcpy(
+        static_cast<std::byte *>(m_Held.get()) + first * m_Header.RowBytes(), pixels, rows * m_Header.RowBytes());
+      if (m_NextRow == m_Header.Rows())
+      {
+        Write(m_Held.get(), RowsOf(m_Header, 0, height));
+      }
+    }
   }
 
 private:
+  void
+  Write(const void * pixels, const itk::ImageIORegion & region)
+  {
+    m_Io->SetIORegion(region);
+    Quietly(m_Failure, [&] { m_Io->Write(pixels); });
+  }
+
+  bool                      m_Holds = false;
+  std::shared_ptr<void>     m_Held;
   Header                    m_Header;
   std::string               m_Failure;
   itk::ImageIOBase::Pointer m_Io;

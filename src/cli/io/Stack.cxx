@@ -37,6 +37,7 @@ Stack::Stack(const std::string & path, std::optional<unsigned int> channel)
             "' has another pixel type than '",
             m_Paths.front(),
             "'; all frames must have one type.");
+    m_FirstFrames.push_back(frames);
     frames += header.Planes();
   }
   m_Header.Reset({ first.Size(0), first.Size(1), frames });
@@ -49,6 +50,24 @@ Stack::Stack(const std::string & path, std::optional<unsigned int> channel)
   {
     std::copy_n(first.direction[axis].begin(), shared, m_Header.direction[axis].begin());
   }
+}
+
+Raster
+Stack::ReadFrame(std::size_t frame)
+{
+  const std::size_t file =
+    std::upper_bound(m_FirstFrames.begin(), m_FirstFrames.end(), frame) - m_FirstFrames.begin() - 1;
+  if (file != 0 && file != m_CurrentFile)
+  {
+    m_Current = OpenImage(m_Paths[file]);
+    m_CurrentFile = file;
+  }
+  ImageReader & reader = file == 0 ? *m_First : *m_Current;
+  Header        header = reader.header;
+  header.Reset({ header.Size(0), header.Size(1) });
+  Raster raster = Raster::Allocate(header);
+  reader.ReadPlane(frame - m_FirstFrames[file], raster.pixels.get());
+  return raster;
 }
 
 Raster

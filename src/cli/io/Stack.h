@@ -37,6 +37,17 @@ public:
   Raster
   Read(std::size_t firstRow, std::size_t rows, Component component) const;
 
+  /** What the first file says of itself. */
+  const Header &
+  GetFileHeader() const
+  {
+    return m_First->header;
+  }
+
+  /** One frame with the channels and the component of its file. */
+  Raster
+  ReadFrame(std::size_t frame);
+
 private:
   Raster
   ReadFile(ImageReader & reader, const std::string & path, std::size_t firstRow, std::size_t rows, Component component)
@@ -47,5 +58,8 @@ private:
   std::unique_ptr<ImageReader> m_First;
   Header                       m_Header;
   bool                         m_Streams = true;
+  std::vector<std::size_t>     m_FirstFrames; // of each file
+  std::unique_ptr<ImageReader> m_Current;     // the later file that ReadFrame used last
+  std::size_t                  m_CurrentFile = 0;
 };
 } // namespace cudamicroscopy::cli

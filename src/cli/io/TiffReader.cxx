@@ -200,16 +200,27 @@ public:
       const TiffHandle tiff = Open();
       for (Index page = begin; page < end; ++page)
       {
-        tiff.Check(TIFFSetSubDirectory(tiff, m_Pages[page]) != 0);
-        const Layout      layout(tiff);
-        std::byte * const target = static_cast<std::byte *>(pixels) + page * rows * header.RowBytes();
-        ReadRows(tiff, layout, firstRow, rows, target);
-        Interpret(tiff, layout, rows * layout.width, target);
+        ReadPage(tiff, page, firstRow, rows, static_cast<std::byte *>(pixels) + page * rows * header.RowBytes());
       }
     });
   }
 
+  void
+  ReadPlane(std::size_t plane, void * pixels) override
+  {
+    ReadPage(Open(), plane, 0, header.Size(1), static_cast<std::byte *>(pixels));
+  }
+
 private:
+  void
+  ReadPage(const TiffHandle & tiff, std::size_t page, std::size_t firstRow, std::size_t rows, std::byte * pixels) const
+  {
+    tiff.Check(TIFFSetSubDirectory(tiff, m_Pages[page]) != 0);
+    const Layout layout(tiff);
+    ReadRows(tiff, layout, firstRow, rows, pixels);
+    Interpret(tiff, layout, rows * layout.width, pixels);
+  }
+
   /** Not mapped into memory, which would count the whole file against a memory limit. */
   TiffHandle
   Open() const
