@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/ComplexFiles.h"
+#include "cli/io/Stack.h"
+
+/** How the holography commands read their input: one frame, or a series of them in a file or a folder. */
+namespace cudamicroscopy::cli
+{
+/** --pixel-size and --magnification. */
+Parameters
+PixelSizeParameters();
+
+/** The input field and its parts, and its pixel size. */
+Parameters
+FieldParameters();
+
+/** Those, --wavelength and --medium-index. */
+Parameters
+MonochromaticParameters();
+
+/** --flatten. */
+Parameter
+FlattenParameter();
+
+/** The frames of the parameter "input", as floats, or as doubles if the file has those. */
+class Holograms
+{
+public:
+  enum class Content
+  {
+    Intensity,
+    Phase,   // in radians, or a complex field
+    Field,   // real, complex or in two parts
+    Colours, // a field whose frames may be the channels of an RGB file
+  };
+
+  /** Unless optics depend on it, the pixel size is needed only to write a format that has a spacing. */
+  Holograms(Job & job, Content content, bool needsPixelSize);
+
+  /** Of the whole series, in three dimensions. */
+  const Header &
+  GetHeader() const
+  {
+    return m_Header;
+  }
+  std::size_t
+  Count() const
+  {
+    return m_Header.Size(2);
+  }
+  bool
+  IsDouble() const
+  {
+    return m_Header.component == Component::DOUBLE;
+  }
+
+  /** Frames in three dimensions, with the origin of the series. */
+  Raster
+  Read(std::size_t first, std::size_t count);
+
+  /** The image of another parameter, such as a background, with the pixel type of the frames. */
+  Raster
+  ReadCompanion(const std::string & name) const;
+
+private:
+  void
+  SetPixelSize(bool needed);
+  Raster
+  ReadFrame(std::size_t frame);
+  Raster
+  ReadPart(const std::string & name, std::size_t frame);
+
+  Job &                        m_Job;
+  Content                      m_Content;
+  std::map<std::string, Stack> m_Parts;
+  bool                         m_ChannelsAreFrames = false;
+  Header                       m_Header;
+};
+
+using HologramJob = void (*)(Job &, Holograms &);
+
+/** A command's work: opens the input, and calls the job of its precision. */
+std::function<void(Job &)>
+OnHolograms(Holograms::Content content, bool needsPixelSize, HologramJob inFloat, HologramJob inDouble);
+} // namespace cudamicroscopy::cli

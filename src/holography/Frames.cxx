@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "holography/Frames.h"
+
+namespace cudamicroscopy::holography
+{
+void
+RequireOneFrame(const AnyConstView & companion, const char * name, Extent input)
+{
+  const Extent size = companion.size;
+  Require(companion.data == nullptr || size == Extent{ input.x, input.y },
+          "The ",
+          name,
+          " is ",
+          size.x,
+          " x ",
+          size.y,
+          size.z > 1 ? Concatenate(" x ", size.z) : "",
+          " pixels but a frame is ",
+          input.x,
+          " x ",
+          input.y,
+          "; give one frame of that size.");
+}
+
+void
+RequireSizes(const Frames & frames, Extent output)
+{
+  Require(frames.input.size.Count() > 0, "The image is empty; give one with at least one pixel.");
+  Require(frames.output.size == output, "The output must be ", output.x, " x ", output.y, " x ", output.z, " pixels.");
+  RequireOneFrame(frames.background, "background", frames.input.size);
+}
+} // namespace cudamicroscopy::holography

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/View.h"
+
+/** The connected parts of a mask. Nothing ties their phases together, so each gets a constant of its own. */
+namespace cudamicroscopy::holography
+{
+/** The pixels in one word of a mask, and so the most in a run. */
+constexpr int WordPixels = 64;
+
+/** Adjacent valid pixels in a row. */
+struct PixelRun
+{
+  int x;
+  int y;
+  int length;
+};
+
+/** Sums over a few pixels of a run. */
+struct RunSums
+{
+  float cosine; // of the wrapped phase less the solution
+  float sine;
+  float rim; // of the solution, where the island ends
+  float rimCount;
+  float change; // of the solution less the previous frame
+  float changeCount;
+};
+
+class Islands
+{
+public:
+  /** Bit i of a word is the validity of the ith of its pixels. */
+  explicit Islands(const View<const std::uint64_t> & words);
+
+  const std::vector<PixelRun> &
+  Runs() const
+  {
+    return m_Runs;
+  }
+
+  Index
+  Pixels() const
+  {
+    return m_Pixels;
+  }
+
+  /** For each run, what makes its island's solution agree with the wrapped phase, and puts it within pi of the previous
+   * frame on average, or else its rim within pi of zero. */
+  std::vector<float>
+  Offsets(const std::vector<RunSums> & sums) const;
+
+private:
+  std::size_t
+  Root(std::size_t run);
+  void
+  Join(std::size_t a, std::size_t b);
+
+  std::vector<PixelRun>    m_Runs;
+  std::vector<std::size_t> m_Parents; // never later than the run itself
+  Index                    m_Pixels = 0;
+};
+} // namespace cudamicroscopy::holography

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/Executor.h"
+#include "holography/Frames.h"
+
+/** Small pieces that the operations' loops share. */
+namespace cudamicroscopy::holography
+{
+/** Reduce over one slice, with the result on the host. */
+template <typename TExecutor, typename T, typename TCombine, typename TMap>
+T
+Total(TExecutor & executor, Extent size, T identity, TCombine combine, const TMap & map)
+{
+  const auto result = executor.template Allocate<T>({ 1 });
+  Reduce(executor, size, View<T>(result), identity, combine, map);
+  return executor.ToVector(result)[0];
+}
+
+template <typename T>
+HOST_DEVICE Complex<T>
+            PhasorAs(double turns)
+{
+  if constexpr (std::is_same_v<T, float>)
+  {
+    return PhasorFloat(turns);
+  }
+  else
+  {
+    return Phasor(turns);
+  }
+}
+
+/** a / b, or 0 where b is. */
+template <typename T>
+HOST_DEVICE Complex<T>
+            Quotient(const Complex<T> & a, const Complex<T> & b)
+{
+  const T norm = Norm(b);
+  return a * Conjugate(b) * (norm > 0 ? 1 / norm : T(0));
+}
+
+template <typename TExecutor, typename T>
+void
+DivideBy(TExecutor & executor, View<Complex<T>> field, View<Complex<T>> divisor)
+{
+  ForEach(executor, field.size, [=] HOST_DEVICE(Index x, Index y, Index z) {
+    field(x, y, z) = Quotient(field(x, y, z), divisor(x, y, z));
+  });
+}
+
+/** Like Executor::Stage, but dense, as an FFT needs. */
+template <typename T>
+Array<T>
+StageDense(Executor & executor, const View<T> & output)
+{
+  return output.IsDense() ? executor.Stage(output) : executor.Allocate<T>(output.size);
+}
+
+/** Calls the visitor with the typed view of a complex array. */
+template <typename TVisitor>
+void
+VisitComplex(const AnyView & field, const TVisitor & visitor)
+{
+  field.Visit<ComplexFloat, ComplexDouble>(visitor);
+}
+} // namespace cudamicroscopy::holography

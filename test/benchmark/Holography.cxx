@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0
+// With the data on the device, or on the host for the CPU. holography_peers.py times the same jobs elsewhere.
+#include "benchmark/Timing.h"
+#include "core/Random.h"
+#include "holography/Autofocus.h"
+#include "holography/Demodulate.h"
+#include "holography/Propagate.h"
+#include "holography/Unwrap.h"
+
+namespace cudamicroscopy::test
+{
+namespace
+{
+using namespace holography;
+
+constexpr Optics Light{ 0.532, 1, 3.45, 3.45 };
+
+/** Times job(context, frames) on a square of pixel(x, y, noise), on the back end of the second argument. */
+template <typename TOutput, typename TPixel, typename TJob>
+void
+Measure(benchmark::State & state, const TPixel & pixel, const TJob & job)
+{
+  const Extent                                                 size{ state.range(0), state.range(0) };
+  std::vector<decltype(pixel(0, 0, std::declval<Random &>()))> values;
+  for (Index i = 0; i < size.Count(); ++i)
+  {
+    Random      random(1, i);
+    const Index y = i / size.x;
+    values.push_back(pixel(static_cast<double>(i % size.x), static_cast<double>(y), random));
+  }
+  const auto measure = [&](Executor & executor, Context & context) {
+    const auto input = executor.Clone(DenseView(values.data(), size));
+    const auto output = executor.Allocate<TOutput>(size);
+    Time(state, executor, [&] { job(context, Frames{ input, output, {} }); });
+  };
+  if (state.range(1) != 0)
+  {
+    OnGpu(state, measure);
+    return;
+  }
+  Context context;
+  context.backend = Backend::Cpu;
+  cpu::Executor executor;
+  measure(executor, context);
+}
+
+ComplexFloat
+Speckle(double /*x*/, double /*y*/, Random & random)
+{
+  const auto real = static_cast<float>(random.Normal());
+  return { real, static_cast<float>(random.Normal()) };
+}
+
+/** The whole search: the scan at full resolution, the refinement and the focused field. */
+void
+FocusScan(benchmark::State & state)
+{
+  AutofocusParameters parameters;
+  parameters.optics = Light;
+  parameters.metric = FocusMetric::GradientEnergy;
+  parameters.range = { 0, 20000 };
+  parameters.planes = state.range(2);
+  parameters.downsampling = 1;
+  Measure<ComplexFloat>(state, Speckle, [&](Context & context, const Frames & frames) {
+    context.deviceMemoryLimit = state.range(3) << 20;
+    Autofocus(context, parameters, frames);
+  });
+}
+
+void
+FocusWithDefaults(benchmark::State & state, FocusMethod method)
+{
+  AutofocusParameters parameters;
+  parameters.optics = Light;
+  parameters.method = method;
+  Measure<ComplexFloat>(
+    state, Speckle, [&](Context & context, const Frames & frames) { Autofocus(context, parameters, frames); });
+}
+
+void
+HologramPropagation(benchmark::State & state)
+{
+  Measure<ComplexFloat>(state, Speckle, [](Context & context, const Frames & frames) {
+    Propagate(context, { Light, {}, 1, 5000, {}, 0 }, frames);
+  });
+}
+
+void
+HologramDemodulation(benchmark::State & state)
+{
+  Measure<ComplexFloat>(
+    state,
+    [](double x, double y, Random & random) {
+      return static_cast<float>(100 + 50 * std::cos(1.3 * x + 1.7 * y) + random.Normal());
+    },
+    [](Context & context, const Frames & frames) { Demodulate(context, {}, frames); });
+}
+
+/** A hill of 150 radians on a slope, with Gaussian noise, and NaN outside a disc if masked. */
+void
+PhaseUnwrap(benchmark::State & state, double noise, bool masked)
+{
+  const double half = static_cast<double>(state.range(0)) / 2;
+  const auto   phase = [&](double x, double y, Random & random) {
+    const double squared = (Square(x - half) + Square(y - half)) / Square(half);
+    const double value = std::remainder(150 * std::exp(-4 * squared) + 0.1 * x + noise * random.Normal(), 2 * Pi);
+    return masked && squared > 1 ? std::nanf("") : static_cast<float>(value);
+  };
+  Measure<float>(state, phase, [](Context & context, const Frames & frames) { Unwrap(context, {}, frames); });
+}
+
+template <int VSide>
+void
+OnBoth(benchmark::Benchmark * job)
+{
+  job->ArgNames({ "side", "gpu" })->ArgsProduct({ { VSide }, { 0, 1 } })->UseRealTime()->Unit(benchmark::kMillisecond);
+}
+} // namespace
+
+// 2000 is not a power of two, and so takes cuFFT. The limits show that memory does not grow with the planes.
+BENCHMARK(FocusScan)
+  ->ArgNames({ "side", "gpu", "planes", "limit_MiB" })
+  ->Args({ 2048, 0, 101, 0 })
+  ->Args({ 2048, 1, 101, 0 })
+  ->Args({ 2000, 1, 101, 0 })
+  ->Args({ 2048, 1, 101, 128 })
+  ->Args({ 2048, 1, 1001, 128 })
+  ->UseRealTime()
+  ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(FocusWithDefaults, Sharpness, FocusMethod::Sharpness)->Apply(OnBoth<2048>);
+BENCHMARK_CAPTURE(FocusWithDefaults, AxisTransformation, FocusMethod::AxisTransformation)->Apply(OnBoth<2048>);
+BENCHMARK(HologramPropagation)->Apply(OnBoth<2048>);
+BENCHMARK(HologramDemodulation)->Apply(OnBoth<2048>);
+BENCHMARK_CAPTURE(PhaseUnwrap, Clean, 0.1, false)->Apply(OnBoth<1024>);
+BENCHMARK_CAPTURE(PhaseUnwrap, Noisy, 0.7, false)->Apply(OnBoth<1024>);
+BENCHMARK_CAPTURE(PhaseUnwrap, Masked, 0.1, true)->Apply(OnBoth<1024>);
+} // namespace cudamicroscopy::test
