@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkNonLocalMeansBridge_h
+#define itkNonLocalMeansBridge_h
+
+#include "itkCudaMicroscopyBridge.h"
+#include "itkNonLocalMeansEnums.h"
+
+#include <limits>
+#include <optional>
+
+/** The compiled side of NonLocalMeansImageFilter. Not public. */
+namespace itk::CudaMicroscopyBridge
+{
+/** NaN, and the largest radius, stand for what is to follow from the image. */
+struct NonLocalMeansSettings
+{
+  Size<3>                   PatchRadius;
+  Size<3>                   SearchRadius;
+  bool                      WholeImage;
+  double                    PatchSigma;
+  double                    Presmoothing;
+  double                    Strength;
+  NonLocalMeansEnums::Noise Noise;
+  double                    Sigma;
+  double                    Gain;
+  double                    Offset;
+  Size<3>                   ImageSize;
+  FixedArray<double, 3>     Spacing;
+};
+
+struct NonLocalMeansRadii
+{
+  Size<3> Patch;
+  Size<3> Search;
+  Size<3> Halo;
+};
+
+struct NonLocalMeansNoise
+{
+  double Sigma;
+  double Gain;
+  double Offset;
+  double Strength;
+};
+
+/** Checks the settings. */
+CudaMicroscopy_EXPORT NonLocalMeansRadii
+PlanNonLocalMeans(const NonLocalMeansSettings & settings);
+
+/** Reads a few rows, if the settings leave the noise open. fetch returns pixels that hold the region it is given. */
+CudaMicroscopy_EXPORT NonLocalMeansNoise
+FindNonLocalMeansNoise(const NonLocalMeansSettings &                         settings,
+                       const Index<3> &                                      first,
+                       const std::function<Pixels(const ImageRegion<3> &)> & fetch);
+
+CudaMicroscopy_EXPORT void
+NonLocalMeans(Context &                     context,
+              const NonLocalMeansSettings & settings,
+              const NonLocalMeansNoise &    noise,
+              const Pixels &                input,
+              const std::optional<Pixels> & mask,
+              const Pixels &                output);
+} // namespace itk::CudaMicroscopyBridge
+
+#endif

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkNonLocalMeansImageFilter_hxx
+#define itkNonLocalMeansImageFilter_hxx
+
+namespace itk
+{
+template <typename TInputImage, typename TOutputImage>
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::NonLocalMeansImageFilter()
+{
+  this->AddOptionalInputName("Mask", 1);
+}
+
+template <typename TInputImage, typename TOutputImage>
+CudaMicroscopyBridge::NonLocalMeansSettings
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::Settings() const
+{
+  using CudaMicroscopyBridge::Widen;
+  const TInputImage & input = *this->GetInput();
+  auto                spacing = MakeFilled<FixedArray<double, 3>>(1);
+  std::copy_n(input.GetSpacing().begin(), ImageDimension, spacing.begin());
+  return { Widen(m_PatchRadius),
+           Widen(m_SearchRadius),
+           m_WholeImage,
+           m_PatchSigma,
+           m_Presmoothing,
+           m_Strength,
+           m_Noise,
+           m_Sigma,
+           m_Gain,
+           m_Offset,
+           Widen(input.GetLargestPossibleRegion()).GetSize(),
+           spacing };
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::VerifyInputInformation() const
+{
+  const auto & region = this->GetInput()->GetLargestPossibleRegion();
+  if (const MaskImageType * mask = this->GetMask(); mask && mask->GetLargestPossibleRegion() != region)
+  {
+    itkExceptionMacro("The mask is " << mask->GetLargestPossibleRegion().GetSize() << " pixels and the image "
+                                     << region.GetSize() << "; give a mask of the image's size and start index.");
+  }
+  Superclass::VerifyInputInformation();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
+{
+  Superclass::GenerateOutputInformation();
+  // The pipeline calls this exactly when the filter or anything before it has changed.
+  m_NoiseIsKnown = false;
+  const auto radii = CudaMicroscopyBridge::PlanNonLocalMeans(Settings());
+  std::copy_n(radii.Patch.begin(), ImageDimension, m_PatchRadiusUsed.begin());
+  std::copy_n(radii.Search.begin(), ImageDimension, m_SearchRadiusUsed.begin());
+  std::copy_n(radii.Halo.begin(), ImageDimension, m_Halo.begin());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
+{
+  if (this->GetOutput()->GetRequestedRegion() != this->GetOutput()->GetLargestPossibleRegion())
+  {
+    SurveyNoise(true);
+  }
+  Superclass::GenerateInputRequestedRegion();
+  this->RequestPaddedRegion(m_Halo);
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::SurveyNoise(bool pull)
+{
+  if (m_NoiseIsKnown)
+  {
+    return;
+  }
+  auto * const input = const_cast<TInputImage *>(this->GetInput());
+  const auto   first = CudaMicroscopyBridge::Widen(input->GetLargestPossibleRegion()).GetIndex();
+  m_NoiseUsed = CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, [=](const ImageRegion<3> & rows) {
+    if (pull)
+    {
+      typename TInputImage::RegionType region;
+      for (unsigned int axis = 0; axis < ImageDimension; ++axis)
+      {
+        region.SetIndex(axis, rows.GetIndex(axis));
+        region.SetSize(axis, rows.GetSize(axis));
+      }
+      input->SetRequestedRegion(region);
+      input->PropagateRequestedRegion();
+      input->UpdateOutputData();
+    }
+    return CudaMicroscopyBridge::Pixels(input);
+  });
+  m_NoiseIsKnown = true;
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
+{
+  SurveyNoise(false);
+  std::optional<CudaMicroscopyBridge::Pixels> mask;
+  if (this->GetMask())
+  {
+    mask.emplace(this->GetMask());
+  }
+  CudaMicroscopyBridge::NonLocalMeans(context, Settings(), m_NoiseUsed, this->GetInput(), mask, this->GetOutput());
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  const auto print = [&](const char * name, const auto & value, bool automatic) {
+    os << indent << name << ": ";
+    (automatic ? os << "automatic" : os << value) << '\n';
+  };
+  os << indent << "Noise: " << m_Noise << '\n';
+  print("Sigma", m_Sigma, std::isnan(m_Sigma));
+  print("Gain", m_Gain, std::isnan(m_Gain));
+  print("Offset", m_Offset, std::isnan(m_Offset));
+  print("Strength", m_Strength, std::isnan(m_Strength));
+  print("PatchRadius", m_PatchRadius, m_PatchRadius[0] == AutomaticRadius);
+  print("SearchRadius", m_SearchRadius, m_SearchRadius[0] == AutomaticRadius);
+  print("Presmoothing", m_Presmoothing, std::isnan(m_Presmoothing));
+  os << indent << "WholeImage: " << (m_WholeImage ? "On" : "Off") << '\n';
+  os << indent << "PatchSigma: " << m_PatchSigma << '\n';
+  os << indent << "SigmaUsed: " << m_NoiseUsed.Sigma << '\n';
+  os << indent << "GainUsed: " << m_NoiseUsed.Gain << '\n';
+  os << indent << "OffsetUsed: " << m_NoiseUsed.Offset << '\n';
+  os << indent << "StrengthUsed: " << m_NoiseUsed.Strength << '\n';
+  os << indent << "PatchRadiusUsed: " << m_PatchRadiusUsed << '\n';
+  os << indent << "SearchRadiusUsed: " << m_SearchRadiusUsed << '\n';
+}
+} // namespace itk
+
+#endif

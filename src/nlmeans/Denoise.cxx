@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "nlmeans/Denoise.h"
+
+#include "cuda/Dispatch.h"
+#include "nlmeans/Noise.h"
+#include "nlmeans/Pixels.h"
+
+namespace cudamicroscopy::nlmeans
+{
+namespace
+{
+Workload
+WorkloadOf(const Plan & plan, const Neighborhood & pixels)
+{
+  constexpr double secondsPerPair = 6e-10;
+  return { secondsPerPair * static_cast<double>(plan.Candidates()) * static_cast<double>(pixels.output.size.Count()),
+           static_cast<double>(pixels.input.Bytes() + pixels.output.Bytes()),
+           false };
+}
+
+PieceLimits
+LimitsOf(const Plan & plan, const Neighborhood & pixels, Index maskBytes)
+{
+  const Offset halo = plan.Halo();
+  const Extent input = pixels.input.size;
+  const Index  floatBytes = AveragesInput(plan, pixels.input.type) ? 4 : 8;
+  PieceLimits  limits{ halo };
+  limits.workspaceBytes = [=](Extent size) {
+    const Extent padded{ Min(size.x + 2 * halo.x, input.x),
+                         Min(size.y + 2 * halo.y, input.y),
+                         Min(size.z + 2 * halo.z, input.z) };
+    return padded.Count() * floatBytes + size.Count() * maskBytes;
+  };
+
+  // A tenth of a second on a fast GPU, after which the job can stop; coordinates then fit an int.
+  constexpr Index mostPairs = Index{ 1 } << 37;
+  limits.mostPixels = Min(mostPairs / plan.Candidates(), Index{ 1 } << 27);
+  // Wide pixels go in quarters, so that all arrays together stay within three times the image as floats.
+  if (SizeOf(pixels.input.type) + SizeOf(pixels.output.type) + floatBytes + maskBytes > 12 &&
+      !plan.parameters.wholeImage)
+  {
+    constexpr Index tooFewToSplit = 1 << 18;
+    limits.mostPixels =
+      Min(limits.mostPixels, Max(DivideRoundingUp<Index>(pixels.output.size.Count(), 3), tooFewToSplit));
+  }
+  return limits;
+}
+
+template <typename TJob>
+void
+DispatchFor(Context &                        context,
+            const Plan &                     plan,
+            const Neighborhood &             pixels,
+            const View<const std::uint8_t> & mask,
+            const TJob &                     job)
+{
+  RequireReal(pixels.input.type);
+  RequireReal(pixels.output.type);
+  Require(pixels.input.data != pixels.output.data, "Non-local means cannot work in place; give a separate output.");
+  Require(mask.data == nullptr || mask.size == pixels.output.size,
+          "The mask is not of the image's size; give one that is.");
+  Dispatch(context, WorkloadOf(plan, pixels), { pixels.input.memory, pixels.output.memory, mask.memory }, job);
+}
+
+template <typename TExecutor>
+void
+DenoiseOn(TExecutor &                      executor,
+          const Plan &                     plan,
+          const Noise &                    noise,
+          const Neighborhood &             pixels,
+          const View<const std::uint8_t> & mask,
+          const Progress &                 progress)
+{
+  const bool masked = mask.data != nullptr;
+  RunInPieces(executor,
+              pixels,
+              LimitsOf(plan, pixels, masked ? 1 : 0),
+              progress,
+              [&](const Neighborhood & piece, const Progress & part) {
+                const auto maskPiece =
+                  masked ? executor.Fetch(mask.Crop(piece.corner, piece.output.size)) : Array<const std::uint8_t>{};
+                DenoisePiece(executor, plan, noise, piece, maskPiece, part);
+              });
+}
+
+Noise
+FindNoiseOn(Executor & executor, const Plan & plan, const AnyConstView & image)
+{
+  std::vector<std::byte> copy;
+  return FindNoise(plan, [&](Offset start, Extent size) {
+    AnyConstView region = image.Crop(start, size);
+    if (region.memory == Memory::Device)
+    {
+      copy = executor.ToVector(BytesOf(region));
+      region.data = copy.data();
+      region.rowStride = size.x;
+      region.sliceStride = size.x * size.y;
+      region.memory = Memory::Host;
+    }
+    return region;
+  });
+}
+} // namespace
+
+void
+Denoise(Context &                        context,
+        const Plan &                     plan,
+        const Noise &                    noise,
+        const Neighborhood &             pixels,
+        const View<const std::uint8_t> & mask)
+{
+  DispatchFor(context, plan, pixels, mask, [&](auto & executor) {
+    DenoiseOn(executor, plan, noise, pixels, mask, context.progress);
+  });
+}
+
+Noise
+Denoise(Context &                        context,
+        const Plan &                     plan,
+        const AnyConstView &             input,
+        const AnyView &                  output,
+        const View<const std::uint8_t> & mask)
+{
+  Require(input.size == plan.imageSize && output.size == plan.imageSize,
+          "The input and output differ in size; give arrays of one size.");
+  const Neighborhood pixels{ input, output };
+  Noise              noise;
+  DispatchFor(context, plan, pixels, mask, [&](auto & executor) {
+    noise = FindNoiseOn(executor, plan, input);
+    DenoiseOn(executor, plan, noise, pixels, mask, context.progress);
+  });
+  return noise;
+}
+} // namespace cudamicroscopy::nlmeans

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "nlmeans/Noise.h"
+
+#include "core/Maths.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace cudamicroscopy::nlmeans
+{
+namespace
+{
+using Blocks = std::vector<Block>;
+
+/** Enough to give a variance to 4%. */
+constexpr std::size_t EnoughBlocks = 32;
+
+/** Clipping flattens noise, so clipped blocks would be preferred. Counts of zero photons are not clipping. */
+void
+DropClipped(Blocks & blocks, bool atTheBottom)
+{
+  double lowest = blocks.front().lowest;
+  double highest = blocks.front().highest;
+  for (const Block & block : blocks)
+  {
+    lowest = Min(lowest, block.lowest);
+    highest = Max(highest, block.highest);
+  }
+  const auto end = std::stable_partition(blocks.begin(), blocks.end(), [&](const Block & block) {
+    constexpr int byChance = 2;
+    return !(block.highest == highest && block.pixelsAtHighest > byChance) &&
+           !(atTheBottom && block.lowest == lowest && block.pixelsAtLowest > byChance);
+  });
+  if (static_cast<std::size_t>(end - blocks.begin()) >= EnoughBlocks)
+  {
+    blocks.erase(end, blocks.end());
+  }
+}
+
+/** Moves the flattest share of some blocks to their front, and returns the end of those. */
+Blocks::iterator
+ChooseFlattest(Blocks::iterator begin, Blocks::iterator end, std::size_t oneIn)
+{
+  const auto count = static_cast<std::size_t>(end - begin);
+  const auto chosen = begin + static_cast<std::ptrdiff_t>(Min(count, Max(count / oneIn, EnoughBlocks)));
+  std::nth_element(begin, chosen, end, [](const Block & a, const Block & b) { return a.structure < b.structure; });
+  return chosen;
+}
+
+struct Level
+{
+  double mean = 0;
+  double variance = 0;
+};
+
+/** The median over the frequencies ignores patterns, which occupy few of them. */
+Level
+Measure(Blocks::const_iterator begin, Blocks::const_iterator end)
+{
+  const auto          count = static_cast<double>(end - begin);
+  std::vector<double> energy(begin->detail.size());
+  double              sum = 0;
+  for (auto block = begin; block != end; ++block)
+  {
+    sum += block->mean;
+    std::transform(energy.begin(), energy.end(), block->detail.begin(), energy.begin(), std::plus<>());
+  }
+  const auto middle = energy.begin() + static_cast<std::ptrdiff_t>(energy.size() / 2);
+  std::nth_element(energy.begin(), middle, energy.end());
+  const double medianOfChiSquared = count * std::pow(1 - 2 / (9 * count), 3);
+  return { sum / count, *middle / medianOfChiSquared };
+}
+
+/** The noise at up to a dozen levels of brightness, darkest first. */
+std::vector<Level>
+MeasureLevels(Blocks & blocks)
+{
+  std::sort(blocks.begin(), blocks.end(), [](const Block & a, const Block & b) {
+    return std::tie(a.mean, a.structure) < std::tie(b.mean, b.structure);
+  });
+  const auto         count = static_cast<std::ptrdiff_t>(blocks.size());
+  const auto         bins = Clamp<std::ptrdiff_t>(count / (2 * EnoughBlocks), 1, 12);
+  std::vector<Level> levels;
+  for (std::ptrdiff_t bin = 0; bin < bins; ++bin)
+  {
+    const auto begin = blocks.begin() + bin * count / bins;
+    const auto end = blocks.begin() + (bin + 1) * count / bins;
+    if (const Level level = Measure(begin, ChooseFlattest(begin, end, 5)); level.variance > 0)
+    {
+      levels.push_back(level);
+    }
+  }
+  return levels;
+}
+
+double
+FlattestVariance(Blocks::iterator begin, Blocks::iterator end)
+{
+  return Measure(begin, ChooseFlattest(begin, end, 10)).variance;
+}
+
+double
+GaussianSigma(Blocks & blocks)
+{
+  // If the noise in truth grows with the signal, the flattest blocks are merely the darkest; a typical level serves
+  // better.
+  const double       flattest = FlattestVariance(blocks.begin(), blocks.end());
+  std::vector<Level> levels = MeasureLevels(blocks);
+  std::sort(levels.begin(), levels.end(), [](const Level & a, const Level & b) { return a.variance < b.variance; });
+  const double     typical = levels.empty() ? 0 : levels[levels.size() / 2].variance;
+  constexpr double textureAdds = 1.5;
+  return std::sqrt(Max(flattest, typical / textureAdds));
+}
+
+/** The variance of a Rician magnitude with this mean, both in units of sigma. */
+double
+RicianVariance(double mean)
+{
+  // For signals of 0, 1, 1.5, 2, 3, 4 and 6 sigma, and in the limit (Koay and Basser, 2006).
+  constexpr Level table[] = { { 1.2533, 0.4292 }, { 1.5486, 0.6019 }, { 1.8749, 0.7346 }, { 2.2724, 0.8363 },
+                              { 3.1726, 0.9348 }, { 4.1272, 0.9663 }, { 6.0839, 0.9857 }, { 12, 1 } };
+  const Level *   above =
+    std::find_if(std::begin(table) + 1, std::end(table) - 1, [&](const Level & level) { return level.mean > mean; });
+  const Level & below = above[-1];
+  return below.variance +
+         Clamp((mean - below.mean) / (above->mean - below.mean), 0.0, 1.0) * (above->variance - below.variance);
+}
+
+/** The mean of the darkest blocks that differ by no more than empty ones would by chance. */
+double
+BackgroundMean(Blocks & blocks)
+{
+  std::sort(blocks.begin(), blocks.end(), [](const Block & a, const Block & b) { return a.mean < b.mean; });
+  constexpr double threeDeviations = 1.2;
+  double           sum = 0;
+  std::size_t      count = 0;
+  for (; count < blocks.size() && (count < Min(EnoughBlocks, blocks.size() / 4 + 1) ||
+                                   blocks[count].mean * static_cast<double>(count) < threeDeviations * sum);
+       ++count)
+  {
+    sum += blocks[count].mean;
+  }
+  return sum / static_cast<double>(count);
+}
+
+/** The lesser of two bounds: from the background's mean, which any signal there raises, and from the variance in
+ * tissue, which any texture raises. The variance of weak signals tells nothing, since it falls with the signal as with
+ * sigma. */
+double
+RicianSigma(Blocks & blocks)
+{
+  const double flattest = FlattestVariance(blocks.begin(), blocks.end());
+  const double background = BackgroundMean(blocks);
+  const double fromBackground = background > 0 && flattest > 0 ? background / std::sqrt(Pi / 2) : std::sqrt(flattest);
+  // An empty block's mean is 1.9 of its standard deviations, give or take 0.13.
+  const auto tissue = std::partition(
+    blocks.begin(), blocks.end(), [&](const Block & block) { return block.mean > 2.4 * std::sqrt(flattest); });
+  if (tissue == blocks.begin() || flattest == 0)
+  {
+    return fromBackground;
+  }
+  const auto   chosen = ChooseFlattest(blocks.begin(), tissue, 10);
+  const double variance = Measure(blocks.begin(), chosen).variance;
+  double       sigma = std::sqrt(variance);
+  for (int step = 0; step < 20 && variance > 0; ++step)
+  {
+    double share = 0;
+    std::for_each(blocks.begin(), chosen, [&](const Block & block) { share += RicianVariance(block.mean / sigma); });
+    sigma = std::sqrt(variance * static_cast<double>(chosen - blocks.begin()) / share);
+  }
+  return Min(fromBackground, sigma);
+}
+
+/** Fits a line to variance against brightness, by relative error, which also plays down levels that texture raised. */
+Noise
+FitPoisson(const std::vector<Level> & levels, const Parameters & parameters)
+{
+  const auto average = [&](const auto & term) {
+    double sum = 0;
+    double weights = 0;
+    for (const Level & level : levels)
+    {
+      const double weight = Square(levels.front().variance / level.variance);
+      sum += weight * term(level);
+      weights += weight;
+    }
+    return sum / weights;
+  };
+  const double mean = average([](const Level & level) { return level.mean; });
+  const double variance = average([](const Level & level) { return level.variance; });
+  const double spread = average([&](const Level & level) { return Square(level.mean - mean); });
+  const double covariance =
+    average([&](const Level & level) { return (level.mean - mean) * (level.variance - variance); });
+
+  Noise noise;
+  noise.gain = parameters.gain.value_or(spread > 0 ? Max(covariance / spread, 0.0) : 0);
+  const auto brightnessWith = [&](double sigma) {
+    return noise.gain > 0 ? mean + (Square(sigma) - variance) / noise.gain : mean;
+  };
+  noise.offset =
+    parameters.offset.value_or(parameters.sigma ? brightnessWith(*parameters.sigma)
+                                                : Max(levels.front().mean, noise.gain > 0 ? brightnessWith(0) : 0));
+  noise.sigma = parameters.sigma.value_or(std::sqrt(Max(variance + noise.gain * (noise.offset - mean), 0.0)));
+  return noise;
+}
+} // namespace
+
+Noise
+FindNoise(const Plan & plan, const FetchRegion & fetch)
+{
+  const Parameters & parameters = plan.parameters;
+  const bool         poisson = parameters.noise == NoiseModel::Poisson;
+  const Noise        given{ parameters.sigma.value_or(0), parameters.gain.value_or(0), parameters.offset.value_or(0) };
+  if (parameters.sigma && (!poisson || (parameters.gain && parameters.offset)))
+  {
+    return given;
+  }
+  Blocks blocks = SampleBlocks(plan.imageSize, fetch);
+  if (blocks.empty())
+  {
+    return given;
+  }
+  DropClipped(blocks, !poisson);
+  if (!poisson)
+  {
+    return { parameters.noise == NoiseModel::Rician ? RicianSigma(blocks) : GaussianSigma(blocks), 0, 0 };
+  }
+  const std::vector<Level> levels = MeasureLevels(blocks);
+  return levels.empty() ? given : FitPoisson(levels, parameters);
+}
+} // namespace cudamicroscopy::nlmeans

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/Progress.h"
+#include "nlmeans/Parameters.h"
+#include "nlmeans/Pixels.h"
+
+namespace cudamicroscopy
+{
+namespace cpu
+{
+class Executor;
+}
+namespace cuda
+{
+class Executor;
+}
+} // namespace cudamicroscopy
+
+namespace cudamicroscopy::nlmeans
+{
+/** Reflects an index about the first and last pixel, which are not repeated. */
+HOST_DEVICE inline int
+Mirror(int index, int length)
+{
+  index = index < 0 ? -index : index;
+  if (index >= length)
+  {
+    const int period = Max(2 * length - 2, 1);
+    index %= period;
+    index = Min(index, period - index);
+  }
+  return index;
+}
+
+/** Coordinates within one piece, which 32 bits hold. */
+struct Int3
+{
+  int x;
+  int y;
+  int z;
+};
+
+/** One piece of an image, ready for either back end to search:
+ *
+ *   weight(x, y) = min(1, 2^(threshold - sum over p of taps(p) (guide(x + p) - guide(y + p))^2))
+ *   shift(x) = sum of weight(x, y) (values(y) - values(x)) / sum of weight(x, y)
+ *
+ * y runs over the window's finite values. Summing differences keeps a constant exact. A search must add up a pixel's
+ * terms in an order that does not depend on where the piece starts. */
+struct Search
+{
+  View<const float> guide;
+  View<const float> values;
+  /** The size of those two, where the output starts in them, and its size. */
+  Int3 inputSize;
+  Int3 start;
+  Int3 outputSize;
+
+  Int3 patchRadius;
+  Int3 searchRadius;
+  /** By axis and distance from the centre: 1 there, and 0 beyond the patch. */
+  float taps[3][LargestPatchRadius + 1];
+  float threshold;
+  bool  box;
+  bool  wholeImage;
+
+  /** These three are of the output's size. The mask may be empty. */
+  AnyConstView             original;
+  AnyView                  output;
+  View<const std::uint8_t> mask;
+  /** For Rician noise, values = (pixel / ricianUnit)^2, in which noise adds ricianBias; otherwise 0. */
+  double ricianUnit;
+  double ricianBias;
+
+  /** At any position in the input's coordinates. */
+  HOST_DEVICE const float &
+  GuideAt(int x, int y, int z) const
+  {
+    return guide(Mirror(x, inputSize.x), Mirror(y, inputSize.y), Mirror(z, inputSize.z));
+  }
+
+  HOST_DEVICE bool
+  Contains(int x, int y) const
+  {
+    return x >= 0 && x < inputSize.x && y >= 0 && y < inputSize.y;
+  }
+
+  /** In the output's coordinates, as is Finish. */
+  HOST_DEVICE bool
+  Wants(int x, int y, int z) const
+  {
+    return mask.data == nullptr || mask(x, y, z) != 0;
+  }
+
+  /** Writes a pixel's result. One that is masked out, or whose shift is not finite, keeps its value. */
+  HOST_DEVICE void
+  Finish(int x, int y, int z, float shift) const
+  {
+    double value = ReadPixel(original, x, y, z);
+    if (IsFinite(shift) && Wants(x, y, z))
+    {
+      value = ricianUnit > 0 ? ricianUnit * std::sqrt(Max(Square(value / ricianUnit) + shift - ricianBias, 0.0))
+                             : value + shift;
+    }
+    WritePixel(output, x, y, z, value);
+  }
+};
+
+/** Calls Finish for every pixel of the output. */
+void
+Run(cpu::Executor & executor, const Search & search, const Progress & progress);
+void
+Run(cuda::Executor & executor, const Search & search, const Progress & progress);
+} // namespace cudamicroscopy::nlmeans

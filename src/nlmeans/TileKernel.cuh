@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "nlmeans/Kernels.cuh"
+#include "nlmeans/PatchSums.cuh"
+
+#include <cuda_pipeline_primitives.h>
+
+/** The window search. A thread owns a strip of four columns and a few rows, whose patches and sums stay in registers; a
+ * block owns a tile of one slice, and passes its candidates through shared memory. */
+namespace cudamicroscopy::nlmeans
+{
+constexpr int TileThreads = 128;
+
+/** VLanes threads lie side by side, each has VRows rows, and what they load serves VGroup offsets along y. */
+template <typename TSums, int VLanes, int VRows, int VGroup, int VChunk>
+struct TileShape
+{
+  using Sums = TSums;
+  static constexpr int Radius = Sums::Radius;
+  static constexpr int Planes = 2 * Sums::RadiusZ + 1;
+  static constexpr int Lanes = VLanes;
+  static constexpr int Rows = VRows;
+  static constexpr int Group = VGroup;
+  /** The offsets along x and y that one fill of shared memory serves. */
+  static constexpr int Chunk = VChunk;
+  /** Radius columns on each side only lend their sums to the others. */
+  static constexpr int Width = Lanes * Columns;
+  static constexpr int UsefulWidth = Width - 2 * Radius;
+  static constexpr int Height = TileThreads / Lanes * Rows;
+
+  /** A shared row holds every fourth column, four times over, so that adjacent threads read adjacent words. */
+  static constexpr int Phase = DivideRoundingUp(Width + Chunk - 1, Columns);
+
+  __host__ __device__ static constexpr int
+  Slot(int column)
+  {
+    return (column & (Columns - 1)) * Phase + (column >> 2);
+  }
+
+  /** Padded until the strips of one warp fall into different banks. */
+  static constexpr int
+  FindPitch()
+  {
+    int pitch = Columns * Phase;
+    while (Lanes < 32 && Rows * pitch % (2 * Lanes) != Lanes)
+    {
+      ++pitch;
+    }
+    return pitch;
+  }
+  static constexpr int Pitch = FindPitch();
+  static constexpr int GuidePlane = (Height + 2 * Radius + Chunk - 1) * Pitch;
+  static constexpr int SharedFloats = Planes * GuidePlane + (Height + Chunk - 1) * Pitch;
+};
+
+template <typename TShape>
+struct Strip
+{
+  static constexpr int Radius = TShape::Radius;
+  static constexpr int Planes = TShape::Planes;
+  static constexpr int Rows = TShape::Rows;
+
+  __device__ __forceinline__
+  Strip(const Search & search, Int3 at)
+  {
+#pragma unroll
+    for (int column = 0; column < Columns; ++column)
+    {
+      const int x = Mirror(at.x + column, search.inputSize.x);
+#pragma unroll
+      for (int row = 0; row < Rows + 2 * Radius; ++row)
+      {
+        const int y = Mirror(at.y + row - Radius, search.inputSize.y);
+#pragma unroll
+        for (int plane = 0; plane < Planes; ++plane)
+        {
+          guide[column][plane][row] = search.guide(x, y, Mirror(at.z + plane - Planes / 2, search.inputSize.z));
+        }
+        if (row >= Radius && row < Rows + Radius)
+        {
+          values[row - Radius][column] = search.values(x, y, at.z);
+        }
+      }
+    }
+  }
+
+  /** Adds some offsets, one below the other. The pointers are to this thread's first word in the first one's rows. */
+  template <int VGroup>
+  __device__ __forceinline__ void
+  AddInGroups(const typename TShape::Sums & sums,
+              const float *                 otherGuide,
+              const float *                 otherValues,
+              int                           dx,
+              int                           count)
+  {
+    int word = 0;
+#pragma unroll 1
+    for (; count >= VGroup; count -= VGroup, word += VGroup * TShape::Pitch)
+    {
+      Add<VGroup>(sums, otherGuide + word, otherValues + word, dx);
+    }
+    // The rest go singly: groups of a third size measured slower.
+    if constexpr (VGroup > 1)
+    {
+      AddInGroups<1>(sums, otherGuide + word, otherValues + word, dx, count);
+    }
+  }
+  template <int VGroup>
+  __device__ __forceinline__ void
+  Add(const typename TShape::Sums & sums, const float * otherGuide, const float * otherValues, int dx)
+  {
+    float down[VGroup][Columns][Rows];
+#pragma unroll
+    for (int column = 0; column < Columns; ++column)
+    {
+      float other[Planes][Rows + 2 * Radius + VGroup - 1];
+#pragma unroll
+      for (int i = 0; i < static_cast<int>(sizeof(other) / sizeof(float)); ++i)
+      {
+        const int plane = i % Planes;
+        const int row = i / Planes;
+        other[plane][row] = otherGuide[TShape::Slot(column + dx) + plane * TShape::GuidePlane + row * TShape::Pitch];
+      }
+#pragma unroll
+      for (int offset = 0; offset < VGroup; ++offset)
+      {
+        sums.Down(guide[column], other, offset, down[offset][column]);
+      }
+    }
+#pragma unroll
+    for (int otherRow = 0; otherRow < Rows + VGroup - 1; ++otherRow)
+    {
+#pragma unroll
+      for (int offset = Max(otherRow - Rows + 1, 0); offset <= Min(otherRow, VGroup - 1); ++offset)
+      {
+        const int   row = otherRow - offset;
+        const float own[Columns] = {
+          down[offset][0][row], down[offset][1][row], down[offset][2][row], down[offset][3][row]
+        };
+        float wide[Columns + 2 * Radius];
+        float excess[Columns];
+        Exchange<Radius>(own, wide);
+        sums.Across(wide, excess);
+#pragma unroll
+        for (int column = 0; column < Columns; ++column)
+        {
+          AddCandidate(
+            row, column, Weight(-excess[column]), otherValues[TShape::Slot(column + dx) + otherRow * TShape::Pitch]);
+        }
+      }
+    }
+  }
+
+  __device__ __forceinline__ void
+  AddCandidate(int row, int column, float weight, float value)
+  {
+    // From C++, the compiler makes two selections of this in place of two predicated instructions.
+    asm("{ .reg .pred finite; setp.lt.f32 finite, %4, 0f7F800000; @finite fma.rn.f32 %0, %2, %3, %0; @finite "
+        "add.rn.f32 %1, %2, %1; }"
+        : "+f"(shifts[row][column]), "+f"(weights[row][column])
+        : "f"(weight), "f"(value - values[row][column]), "f"(fabsf(value)));
+  }
+
+  float guide[Columns][Planes][Rows + 2 * Radius];
+  float values[Rows][Columns];
+  float shifts[Rows][Columns] = {};
+  float weights[Rows][Columns] = {};
+};
+
+/** Fills shared memory with the candidates from this corner on, for some offsets along y. Values are NaN beyond the
+ * image. */
+template <typename TShape>
+__device__ __forceinline__ void
+LoadCandidates(const Search & search, Int3 corner, int offsets, float * guide, float * values)
+{
+  constexpr int width = Columns * TShape::Phase;
+  const int     valueRows = TShape::Height + offsets - 1;
+  const float * planes[TShape::Planes];
+#pragma unroll
+  for (int plane = 0; plane < TShape::Planes; ++plane)
+  {
+    planes[plane] = &search.GuideAt(0, 0, corner.z + plane - TShape::Planes / 2);
+  }
+  __syncthreads();
+#pragma unroll 1
+  for (int i = threadIdx.x; i < (valueRows + 2 * TShape::Radius) * width; i += TileThreads)
+  {
+    const int   row = i / width;
+    const int   slot = row * TShape::Pitch + TShape::Slot(i % width);
+    const int   x = corner.x + i % width;
+    const int   y = corner.y + row;
+    const Index from =
+      Mirror(y - TShape::Radius, search.inputSize.y) * search.guide.rowStride + Mirror(x, search.inputSize.x);
+#pragma unroll
+    for (int plane = 0; plane < TShape::Planes; ++plane)
+    {
+      __pipeline_memcpy_async(guide + plane * TShape::GuidePlane + slot, planes[plane] + from, sizeof(float));
+    }
+    if (row < valueRows && search.Contains(x, y))
+    {
+      __pipeline_memcpy_async(values + slot, &search.values(x, y, corner.z), sizeof(float));
+    }
+    else if (row < valueRows)
+    {
+      values[slot] = nanf("");
+    }
+  }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+}
+
+/** Calls body(x, y, i) with the output pixels of a tile and their places in it, spread over the block. */
+template <typename TShape, typename TBody>
+__device__ __forceinline__ void
+ForTilePixels(const Search & search, Int3 corner, const TBody & body)
+{
+#pragma unroll 1
+  for (int i = threadIdx.x; i < TShape::UsefulWidth * TShape::Height; i += TileThreads)
+  {
+    const int column = i % TShape::UsefulWidth;
+    const int row = i / TShape::UsefulWidth;
+    if (corner.x + column < search.outputSize.x && corner.y + row < search.outputSize.y)
+    {
+      body(corner.x + column, corner.y + row, row * TShape::Width + column + TShape::Radius);
+    }
+  }
+}
+
+/** Leaves the shifts of the tile whose first column, margin included, is here in the input, in shared memory. */
+template <typename TShape>
+__device__ __forceinline__ void
+SearchTile(const Search & search, const typename TShape::Sums & sums, Int3 at, float * shared)
+{
+  constexpr int chunk = TShape::Chunk;
+  const int     lane = threadIdx.x % TShape::Lanes;
+  const int     firstRow = threadIdx.x / TShape::Lanes * TShape::Rows;
+  float *       values = shared + TShape::Planes * TShape::GuidePlane;
+  Strip<TShape> strip(search, { at.x + lane * Columns, at.y + firstRow, at.z });
+
+  const Int3 window = search.searchRadius;
+  for (int z = Max(at.z - window.z, 0); z <= Min(at.z + window.z, search.inputSize.z - 1); ++z)
+  {
+    for (int top = -window.y; top <= Min(window.y, search.inputSize.y - 1 - at.y); top += chunk)
+    {
+      for (int left = -window.x; left <= Min(window.x, search.inputSize.x - 1 - at.x); left += chunk)
+      {
+        const int offsetsX = Min(chunk, window.x + 1 - left);
+        const int offsetsY = Min(chunk, window.y + 1 - top);
+        if (at.x + left + offsetsX + TShape::Width <= 1 || at.y + top + offsetsY + TShape::Height <= 1)
+        {
+          continue;
+        }
+        LoadCandidates<TShape>(search, { at.x + left, at.y + top, z }, offsetsY, shared, values);
+#pragma unroll 1
+        for (int dx = 0; dx < offsetsX; ++dx)
+        {
+          const int word = firstRow * TShape::Pitch + lane;
+          strip.template AddInGroups<TShape::Group>(sums, shared + word, values + word, dx, offsetsY);
+        }
+      }
+    }
+  }
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < TShape::Rows * Columns; ++i)
+  {
+    const int row = i / Columns;
+    const int column = i % Columns;
+    shared[(firstRow + row) * TShape::Width + lane * Columns + column] =
+      __fdividef(strip.shifts[row][column], strip.weights[row][column]);
+  }
+  __syncthreads();
+}
+
+template <typename TShape>
+__global__ void
+__launch_bounds__(TileThreads, 2) TileKernel(const __grid_constant__ Search                search,
+                                             const __grid_constant__ typename TShape::Sums sums,
+                                             int                                           tilesX,
+                                             int                                           tilesY)
+{
+  extern __shared__ float shared[];
+  const int               tile = blockIdx.x;
+  const Int3              corner{ tile % tilesX * TShape::UsefulWidth,
+                     tile / tilesX % tilesY * TShape::Height,
+                     tile / (tilesX * tilesY) };
+  bool                    wanted = search.mask.data == nullptr;
+  if (!wanted)
+  {
+    ForTilePixels<TShape>(search, corner, [&](int x, int y, int) { wanted |= search.Wants(x, y, corner.z); });
+    wanted = __syncthreads_or(wanted);
+  }
+  if (wanted)
+  {
+    SearchTile<TShape>(
+      search,
+      sums,
+      { search.start.x + corner.x - TShape::Radius, search.start.y + corner.y, search.start.z + corner.z },
+      shared);
+  }
+  ForTilePixels<TShape>(
+    search, corner, [&](int x, int y, int i) { search.Finish(x, y, corner.z, wanted ? shared[i] : 0); });
+}
+} // namespace cudamicroscopy::nlmeans

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cuda/Launch.cuh"
+#include "nlmeans/TileKernel.cuh"
+
+namespace cudamicroscopy::nlmeans
+{
+namespace
+{
+template <typename TShape>
+bool
+TryShape(cuda::Executor & executor, const Search & search)
+{
+  constexpr Index bytes = TShape::SharedFloats * sizeof(float);
+  if (!TShape::Sums::Suit(search) || bytes > executor.SharedBytesPerBlock())
+  {
+    return false;
+  }
+  const int tilesX = DivideRoundingUp(search.outputSize.x, TShape::UsefulWidth);
+  const int tilesY = DivideRoundingUp(search.outputSize.y, TShape::Height);
+  cuda::Launch(executor,
+               TileKernel<TShape>,
+               tilesX * tilesY * search.outputSize.z,
+               TileThreads,
+               bytes,
+               search,
+               typename TShape::Sums(search),
+               tilesX,
+               tilesY);
+  return true;
+}
+
+template <typename... TShapes>
+bool
+TryInTurn(cuda::Executor & executor, const Search & search)
+{
+  return (TryShape<TShapes>(executor, search) || ...);
+}
+} // namespace
+
+bool
+SearchInTiles(cuda::Executor & executor, const Search & search)
+{
+  // Fastest first. Each has as many rows and as large a group as 255 registers allow.
+  return TryInTurn<TileShape<BoxSums<2>, 32, 6, 3, 21>,
+                   TileShape<BoxSums<3>, 32, 6, 3, 21>,
+                   TileShape<WeightedSums<1, 0>, 32, 6, 3, 21>,
+                   TileShape<WeightedSums<3, 0>, 32, 6, 2, 22>,
+                   TileShape<WeightedSums<1, 1, true>, 8, 4, 4, 12>,
+                   TileShape<WeightedSums<1, 1>, 8, 4, 2, 12>,
+                   TileShape<WeightedSums<5, 0>, 32, 6, 1, 21>,
+                   TileShape<WeightedSums<7, 0>, 32, 4, 1, 21>,
+                   TileShape<WeightedSums<2, 2>, 8, 2, 2, 12>>(executor, search);
+}
+} // namespace cudamicroscopy::nlmeans
