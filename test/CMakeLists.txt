@@ -7,7 +7,7 @@ if(NOT TARGET cuda-microscopy)
 endif()
 
 find_package(GTest REQUIRED)
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageGrid ITKImageIntensity ITKImageIO ITKSmoothing
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageFunction ITKImageGrid ITKImageIntensity ITKImageIO ITKSmoothing
                                          ITKMathematicalMorphology)
 include(GoogleTest)
 

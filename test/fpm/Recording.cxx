@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Recording.h"
 
-#include "core/Error.h"
-#include "core/Maths.h"
+#include "cpu/Executor.h"
 
-#include <array>
 #include <random>
 
 namespace cudamicroscopy::test
@@ -12,8 +10,17 @@ namespace cudamicroscopy::test
 namespace
 {
 constexpr int    Fine = 2;
-constexpr int    Margin = 12;
+constexpr int    Margin = 64; // wide, or the faded edge would diffract light into the dark-field frames
+constexpr int    TextureSampling = 4;
 constexpr double Counts = 1000;
+
+void
+Transform(Samples & values, std::size_t columns, std::size_t rows, FftDirection direction)
+{
+  cpu::Executor(1).Fft(DenseView(reinterpret_cast<ComplexDouble *>(values.data()),
+                                 { static_cast<Index>(columns), static_cast<Index>(rows) }),
+                       direction);
+}
 
 double
 Frequency(std::size_t index, std::size_t size)
@@ -25,21 +32,24 @@ Frequency(std::size_t index, std::size_t size)
 Specimen
 Texture(unsigned int seed)
 {
-  std::mt19937                           random(seed);
-  std::uniform_real_distribution<double> uniform(0, 1);
-  std::vector<std::array<double, 3>>     waves(16);
-  for (auto & wave : waves)
+  std::mt19937                     random(seed);
+  std::normal_distribution<double> normal;
+  constexpr std::size_t            period = 128;
+  constexpr std::size_t            side = period * TextureSampling;
+  Samples                          values(side * side);
+  for (std::size_t i = 0; i < values.size(); ++i)
   {
-    const auto frequency = std::polar(2 * Pi * (0.15 + 0.4 * uniform(random)), 2 * Pi * uniform(random));
-    wave = { frequency.real(), frequency.imag(), 2 * Pi * uniform(random) };
+    const double frequency = std::hypot(Frequency(i % side, side), Frequency(i / side, side)) * TextureSampling;
+    values[i] = frequency > 0.1 && frequency < 0.6
+                  ? std::complex<double>{ normal(random), normal(random) } * (2e-4 / frequency)
+                  : 0;
   }
-  return [waves](double x, double y) {
-    std::array<double, 2> sums{};
-    for (std::size_t i = 0; i < waves.size(); ++i)
-    {
-      sums[i % 2] += std::cos(waves[i][0] * x + waves[i][1] * y + waves[i][2]);
-    }
-    return std::complex<double>(0.8 + 0.04 * sums[0], 0.05 * sums[1]);
+  Transform(values, side, side, FftDirection::Inverse);
+  return [values](double x, double y) {
+    const auto wrap = [](double position) {
+      return static_cast<std::size_t>(std::lround((position + period) * TextureSampling)) % side;
+    };
+    return 0.8 + values[wrap(y) * side + wrap(x)];
   };
 }
 
@@ -67,7 +77,7 @@ Record(const itk::FourierPtychographySetup & setup,
   const std::size_t rows = Fine * (height + 2 * Margin);
   const auto        position = [](std::size_t i) { return static_cast<double>(i) / Fine - Margin; };
   const auto        fade = [](double at, std::size_t size) {
-    return 0.5 * std::erfc((std::max(-at, at + 1 - static_cast<double>(size)) - 0.6 * Margin) / 2);
+    return 0.5 * std::erfc((std::max(-at, at + 1 - static_cast<double>(size)) - 36) / 12);
   };
   Samples object(columns * rows);
   Samples pupil(object.size());
@@ -103,9 +113,9 @@ Record(const itk::FourierPtychographySetup & setup,
                                        : std::hypot(x - 1000 * leds[frame][0], y - 1000 * leds[frame][1], distance);
       field[i] *= std::polar(1.0, 2 * Pi * path / wavelength);
     }
-    field = Dft(field, columns, rows, -1);
+    Transform(field, columns, rows, FftDirection::Forward);
     std::transform(field.begin(), field.end(), pupil.begin(), field.begin(), std::multiplies());
-    field = Dft(field, columns, rows, 1);
+    Transform(field, columns, rows, FftDirection::Inverse);
     for (std::size_t i = 0; i < width * height; ++i)
     {
       *next++ =

@@ -4,7 +4,7 @@
 #include "itkFourierPtychographyImageFilter.h"
 #include "support/Dft.h"
 
-/** Recordings with a known answer, made in double precision by code that shares nothing with the product. */
+/** Recordings with a known answer, made in double precision by code that shares only its FFT with the product. */
 namespace cudamicroscopy::test
 {
 using Field = itk::Image<std::complex<float>, 2>;
@@ -14,7 +14,7 @@ using Fpm = itk::FourierPtychographyImageFilter<FloatFrames>;
 /** The transmission at a position in camera pixels. */
 using Specimen = std::function<std::complex<double>(double, double)>;
 
-/** Amplitude and phase that are unrelated sums of waves, up to twice the objective's own cut-off. */
+/** Random amplitude and phase with detail up to twice the objective's cut-off, known at quarters of a pixel. */
 Specimen
 Texture(unsigned int seed);
 

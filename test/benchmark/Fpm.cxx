@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+// Run by fpm_benchmark.py, which makes the recording in CUDA_MICROSCOPY_FPM_CASE and scores the results left there.
+#include "itk/Fpm.h"
+#include "benchmark/Timing.h"
+#include "cli/io/ImageFile.h"
+#include "cli/io/ItkImage.h"
+#include "fpm/Reconstruct.h"
+#include "itkFourierPtychographyImageFilter.h"
+
+#include <fstream>
+
+namespace cudamicroscopy::test
+{
+namespace
+{
+using Frames = itk::Image<std::uint16_t, 3>;
+constexpr int Upsampling = 8;
+
+struct Case
+{
+  explicit Case(const std::string & path)
+    : folder(path)
+    , frames(cli::ToImage<Frames>(cli::ReadRaster(path + "/frames.tif")))
+  {
+    setup->Read(path + "/setup.json");
+    parameters.setup = itk::FourierPtychographySetupAccess::Plain(*setup);
+    parameters.upsampling = Upsampling;
+    const auto whole = frames->GetLargestPossibleRegion().GetSize();
+    size = { static_cast<Index>(whole[0]), static_cast<Index>(whole[1]), static_cast<Index>(whole[2]) };
+  }
+
+  /** Null, with the benchmark skipped, if there is no recording. */
+  static const Case *
+  Find(benchmark::State & state)
+  {
+    const char * path = std::getenv("CUDA_MICROSCOPY_FPM_CASE");
+    if (path == nullptr)
+    {
+      state.SkipWithMessage("run fpm_benchmark.py for this");
+      return nullptr;
+    }
+    static const Case loaded(path);
+    return &loaded;
+  }
+
+  void
+  Leave(benchmark::State & state, const void * field) const
+  {
+    static int        count = 0;
+    const std::string name = Concatenate("result-", count++, ".raw");
+    std::ofstream(folder + "/" + name, std::ios::binary)
+      .write(static_cast<const char *>(field), size.x * size.y * Square(Upsampling) * Index{ sizeof(ComplexFloat) });
+    state.SetLabel(name);
+  }
+
+  std::string                            folder;
+  Frames::Pointer                        frames;
+  itk::FourierPtychographySetup::Pointer setup = itk::FourierPtychographySetup::New();
+  fpm::Parameters                        parameters;
+  Extent                                 size;
+};
+
+/** From frames on the device to the image on the device, with the backgrounds' estimate. */
+void
+FpmSolve(benchmark::State & state, void (*configure)(fpm::Parameters &))
+{
+  if (const Case * recording = Case::Find(state))
+  {
+    OnGpu(state, [&](Executor & executor, Context & context) {
+      const auto frames = executor.Clone(DenseView(recording->frames->GetBufferPointer(), recording->size));
+      const auto output = executor.Allocate<ComplexFloat>({ frames.size.x * Upsampling, frames.size.y * Upsampling });
+      fpm::Parameters parameters = recording->parameters;
+      configure(parameters);
+      Time(state, executor, [&] {
+        parameters.backgrounds = fpm::EstimateBackgrounds(context, parameters.setup, frames);
+        fpm::Reconstruct(context, fpm::Plan(parameters, frames.size), { frames }, {}, output);
+      });
+      recording->Leave(state, executor.ToVector(output).data());
+    });
+  }
+}
+
+/** Update() of a new filter, from frames in host memory to a newly allocated image in host memory. */
+void
+FpmUpdate(benchmark::State & state, itk::CudaMicroscopyEnums::Backend backend, double deviceMemoryLimit)
+{
+  const bool   onGpu = backend == itk::CudaMicroscopyEnums::Backend::CUDA;
+  const Case * recording = Case::Find(state);
+  if (recording == nullptr || (onGpu && !cuda::WhyUnusable(0, true).empty()))
+  {
+    state.SkipWithMessage("needs a recording and its back end");
+    return;
+  }
+  const auto update = [&] {
+    auto filter = itk::FourierPtychographyImageFilter<Frames>::New();
+    filter->SetInput(recording->frames);
+    filter->SetSetup(recording->setup);
+    filter->SetUpsampling(Upsampling);
+    filter->SetBackend(backend);
+    filter->SetDeviceMemoryLimit(static_cast<itk::SizeValueType>(deviceMemoryLimit));
+    filter->Update();
+    return filter;
+  };
+  std::vector done{ update() };
+  for ([[maybe_unused]] const auto iteration : state)
+  {
+    done.push_back(update());
+  }
+  recording->Leave(state, done.back()->GetOutput()->GetBufferPointer());
+
+  const fpm::Plan plan(recording->parameters, recording->size);
+  const auto      epoch = plan.SequentialEpochs().front();
+  state.counters["updates"] = static_cast<double>(plan.columns.Count() * plan.rows.Count() * plan.parameters.epochs *
+                                                  (epoch.frames - epoch.FirstVisit()));
+  state.counters["threads_used"] = cpu::DefaultThreads();
+}
+
+void
+Default(fpm::Parameters & /*parameters*/)
+{}
+
+void
+TwentyEpochs(fpm::Parameters & parameters)
+{
+  parameters.epochs = 20;
+}
+
+void
+SmallTiles(fpm::Parameters & parameters)
+{
+  parameters.tileSize = 64;
+}
+
+void
+ThroughCuFft(fpm::Parameters & parameters)
+{
+  parameters.fuse = false;
+}
+
+void
+WholeFieldFeatures(fpm::Parameters & parameters)
+{
+  parameters.solver = fpm::Solver::FeatureDomain;
+  parameters.tileSize = 0;
+}
+} // namespace
+
+#define FPM_BENCHMARK(function, name, runs, ...)                                                                       \
+  BENCHMARK_CAPTURE(function, name, __VA_ARGS__)->Iterations(runs)->UseRealTime()->Unit(benchmark::kSecond)
+FPM_BENCHMARK(FpmSolve, Gpu, 3, Default);
+FPM_BENCHMARK(FpmSolve, GpuTwentyEpochs, 2, TwentyEpochs);
+FPM_BENCHMARK(FpmSolve, GpuTiles64, 2, SmallTiles);
+FPM_BENCHMARK(FpmSolve, GpuNotFused, 1, ThroughCuFft);
+FPM_BENCHMARK(FpmSolve, GpuFeatureDomain, 1, WholeFieldFeatures);
+FPM_BENCHMARK(FpmUpdate, Gpu, 3, itk::CudaMicroscopyEnums::Backend::CUDA, 0);
+FPM_BENCHMARK(FpmUpdate, GpuWithin4GB, 3, itk::CudaMicroscopyEnums::Backend::CUDA, 4e9);
+FPM_BENCHMARK(FpmUpdate, Cpu, 1, itk::CudaMicroscopyEnums::Backend::CPU, 0);
+} // namespace cudamicroscopy::test

@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Time and score Fourier ptychography on a simulated recording, beside its peers."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import fpm_case
+import fpm_peers
+import numpy as np
+import tifffile
+
+
+def row(name: str, seconds: float, note: str = "") -> None:
+    print(f"{name:34}{seconds:9.3f} s  {note}", flush=True)
+
+
+def scores(field: np.ndarray, case: Path) -> str:
+    errors = fpm_case.errors(field, np.load(case / "truth.npy"))
+    return "errors " + " / ".join(f"{error:.3f}" for error in errors)
+
+
+def time_library(programs: Path, case: Path, pattern: str) -> dict[str, dict]:
+    """Runs the C++ benchmarks, which each leave the result of their last timed run."""
+    done = subprocess.run(
+        [
+            programs / "cuda-microscopy-benchmark",
+            f"--benchmark_filter=^Fpm.*({pattern})",
+            "--benchmark_format=json",
+        ],
+        env={**os.environ, "CUDA_MICROSCOPY_FPM_CASE": str(case)},
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    results = {}
+    for result in json.loads(done.stdout)["benchmarks"]:
+        if "label" in result:
+            path = case / result["label"]
+            field = np.fromfile(path, "complex64")
+            path.unlink()
+            name = result["name"].split("/iterations")[0]
+            side = round(len(field) ** 0.5)
+            row(name, result["real_time"], scores(field.reshape(side, side), case))
+            results[name] = result
+    return results
+
+
+def run_command(programs: Path, case: Path, arguments: str) -> tuple[float, str]:
+    """The seconds that the command takes, and a note of its stages and peak memory."""
+    rest = "--setup setup.json --upsampling 8 --amplitude a.tif --phase p.tif"
+    words = f"fpm {arguments} {rest} --report r.json --quiet".split()
+    start, peak = time.perf_counter(), "0"
+    with subprocess.Popen([programs / "cuda-microscopy", *words], cwd=case) as process:
+        # Sampled, since a child's rusage starts from its parent's peak.
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = (re.findall(r"VmHWM:\s*(\d+)", status) or [peak])[0]
+            time.sleep(0.01)
+    seconds = time.perf_counter() - start
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, words)
+    report = json.loads((case / "r.json").read_text())
+    stages = [f"{s} {report[s + '_s']:.2f} s" for s in ("read", "compute", "write")]
+    memory = f"{report['pieces']} pieces, peak {int(peak) * 1024 / 1e9:.1f} GB"
+    return seconds, ", ".join([*stages, memory])
+
+
+def time_command(programs: Path, case: Path) -> None:
+    seconds, note = run_command(programs, case, "frames.tif")
+    amplitude, phase = (
+        fpm_case.xp.asarray(tifffile.imread(case / name)) for name in ("a.tif", "p.tif")
+    )
+    field = amplitude * fpm_case.xp.exp(1j * phase)
+    row("The command, TIFF to TIFFs", seconds, f"{scores(field, case)}, {note}")
+
+
+def time_streaming(programs: Path, case: Path, size: int) -> None:
+    """A quarter of the field, and then that repeated over ten times the area."""
+    frames = tifffile.memmap(case / "frames.tif")[:, : size // 2, : size // 2]
+    for side in (size // 2, round(size / 2 * 10**0.5)):
+        tifffile.imwrite(
+            case / "wide.tif",
+            (np.pad(frame, (0, side - size // 2), "wrap") for frame in frames),
+            shape=(len(frames), side, side),
+            dtype=frames.dtype,
+            bigtiff=True,
+        )
+        for old in ("a.tif", "p.tif"):
+            (case / old).unlink()
+        seconds, note = run_command(programs, case, "wide.tif --memory-limit 4GB")
+        row(f"The command, side {side}, in 4 GB", seconds, note)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=2048, help="the frames' side")
+    parser.add_argument("--rough", action="store_true", help="add stray light")
+    parser.add_argument("--only", default="Gpu", help="a pattern of benchmark names")
+    parser.add_argument("--programs", type=Path, default=Path("build/bin"))
+    parser.add_argument("--case", type=Path, help="a folder to keep the recording in")
+    arguments = parser.parse_args()
+    programs = arguments.programs.resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        case = (arguments.case or Path(scratch)).resolve()
+        if not (case / "setup.json").exists():
+            fpm_case.make(case, arguments.size, rough=arguments.rough)
+        results = time_library(programs, case, arguments.only)
+        if any("Gpu" in name for name in results):
+            time_command(programs, case)
+            time_streaming(programs, case, arguments.size)
+            seconds = 20 * fpm_peers.pytorch_epoch_seconds(arguments.size)
+            row("PyTorch, feature domain", seconds, "one epoch, times 20")
+    if ours := results.get("FpmUpdate/Cpu"):
+        rates = map(fpm_peers.numpy_updates_per_second, {1, int(ours["threads_used"])})
+        row("NumPy, sequential", ours["updates"] / max(rates), "from its update rate")
+
+
+if __name__ == "__main__":
+    main()
