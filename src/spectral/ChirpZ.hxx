@@ -37,7 +37,7 @@ ChirpTables(TExecutor & executor, const View<const Sampling> samplings, Index n,
 {
   const Index            half = n / 2;
   const Index            length = FastFftSize(outputs + 2 * half);
-  const auto             tables = executor.template Allocate<Complex<T>>({ length, samplings.size.x, 3 });
+  auto                   tables = executor.template Allocate<Complex<T>>({ length, samplings.size.x, 3 });
   const View<Complex<T>> table = tables;
   ForEach(executor, table.Slices(0, 1).size, [=] HOST_DEVICE(Index i, Index z, Index) {
     const auto   period = static_cast<double>(n);

@@ -13,7 +13,7 @@ Array<Complex<T>>
 PhaseRamps(TExecutor & executor, Index n, const std::vector<double> & shifts, bool real)
 {
   const auto               uploaded = executor.Fetch(ViewOf(shifts));
-  const auto               ramps = executor.template Allocate<Complex<T>>({ n, uploaded.size.x });
+  auto                     ramps = executor.template Allocate<Complex<T>>({ n, uploaded.size.x });
   const View<const double> t = uploaded;
   const View<Complex<T>>   ramp = ramps;
   ForEach(executor, ramp.size, [=] HOST_DEVICE(Index k, Index i, Index) {
@@ -29,7 +29,7 @@ template <typename T, typename TExecutor>
 Array<Complex<T>>
 LoadField(TExecutor & executor, const AnyConstView & input)
 {
-  const auto loaded =
+  auto loaded =
     IsComplex(input.type) ? executor.Clone(input.As<Complex<T>>()) : executor.template Allocate<Complex<T>>(input.size);
   const View<Complex<T>> field = loaded;
   if (!IsComplex(input.type))

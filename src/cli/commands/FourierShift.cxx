@@ -63,8 +63,7 @@ Run(Job & job)
                "--shift has three values but the image is ",
                header.DescribeSize(),
                " pixels; give x and y.");
-  const bool complex =
-    header.IsComplex() || header.channels == 2 || arguments.Has("imaginary") || arguments.Has("input-phase");
+  const bool complex = HoldsComplex(header) || arguments.Has("imaginary") || arguments.Has("input-phase");
   header.component == Component::DOUBLE ? Shift<double>(job, header, complex) : Shift<float>(job, header, complex);
   job.report["size"] = header.size;
 }
