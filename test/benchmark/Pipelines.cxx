@@ -3,6 +3,8 @@
 #include "benchmark/Timing.h"
 #include "itkCudaFFTShiftImageFilter.h"
 #include "itkFourierShiftImageFilter.h"
+#include "itkOffAxisDemodulationImageFilter.h"
+#include "itkWavePropagationImageFilter.h"
 #include "support/Images.h"
 
 #include "itksys/SystemInformation.hxx"
@@ -47,8 +49,34 @@ ShiftChain(benchmark::State & state)
     state.counters["device_growth_MB"] = static_cast<double>(freeBytes - executor.AvailableBytes()) / 1e6;
   });
 }
+/** Demodulates and refocuses 2048 x 2048 bytes into a complex field, one frame an update. */
+void
+HologramSeries(benchmark::State & state)
+{
+  OnGpu(state, [&](Executor & executor, Context &) {
+    using Frame = itk::Image<std::uint8_t, 2>;
+    const auto frame = MakeImage<Frame>(
+      { { 2048, 2048 } }, [](const auto & at) { return 128 + 100 * std::cos(2 * Pi * (0.23 * at[0] + 0.19 * at[1])); });
+    const auto demodulate = itk::OffAxisDemodulationImageFilter<Frame>::New();
+    const auto refocus = itk::WavePropagationImageFilter<itk::Image<std::complex<float>, 2>>::New();
+    demodulate->SetInput(frame);
+    demodulate->SetCarrier({ 0.23, 0.19 });
+    demodulate->SetBackend(Cuda);
+    demodulate->ReleaseDataFlagOn();
+    refocus->SetInput(demodulate->GetOutput());
+    refocus->SetWavelength(0.15);
+    refocus->SetDistance(500);
+    refocus->SetBackend(Cuda);
+    Time(state, executor, [&] {
+      frame->Modified();
+      refocus->Update();
+    });
+    state.counters["frames"] = { 1, benchmark::Counter::kIsIterationInvariantRate };
+  });
+}
 } // namespace
 
+BENCHMARK(HologramSeries)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK(ShiftChain)
   ->ArgName("release")
   ->Arg(0)
