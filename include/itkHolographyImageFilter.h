@@ -79,7 +79,13 @@ protected:
   void
   GenerateInputRequestedRegion() override
   {
-    ProcessObject::GenerateInputRequestedRegion();
+    for (const auto & input : this->GetInputs())
+    {
+      if (input)
+      {
+        input->SetRequestedRegionToLargestPossibleRegion();
+      }
+    }
     if constexpr (TOutputImage::ImageDimension == 3)
     {
       auto & input = *const_cast<TInputImage *>(this->GetInput());

@@ -80,7 +80,7 @@ MeanPower(TExecutor & executor, View<ComplexFloat> spectrum, Frequency centre, d
   const ComplexDouble sums =
     Total(executor, spectrum.size, ComplexDouble{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index) {
       const double squared = Square(Fold(int(x) * stepX - centre.x)) + Square(Fold(int(y) * stepY - centre.y));
-      const double inside = (squared >= inner * inner) & (squared <= outer * outer) ? 1 : 0;
+      const double inside = squared >= inner * inner && squared <= outer * outer ? 1 : 0;
       return ComplexDouble{ inside * Norm(spectrum(x, y)), inside };
     });
   return sums.re / Max(sums.im, 1.0);

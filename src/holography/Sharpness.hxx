@@ -52,9 +52,9 @@ Prepare(TExecutor &           executor,
   const auto   whole = executor.template Allocate<ComplexFloat>(plan.padded);
   const Totals totals = LoadField(executor, frame, name, whole);
   executor.Fft(whole, FftDirection::Forward);
-  const Spectrum spectrum{ plan.grid == plan.padded ? whole : executor.template Allocate<ComplexFloat>(plan.grid),
-                           totals.energy > 0 ? std::sqrt(static_cast<double>(frame.size.Count()) / totals.energy) : 1,
-                           totals.imaginaryEnergy == 0 };
+  Spectrum spectrum{ plan.grid == plan.padded ? whole : executor.template Allocate<ComplexFloat>(plan.grid),
+                     totals.energy > 0 ? std::sqrt(static_cast<double>(frame.size.Count()) / totals.energy) : 1,
+                     totals.imaginaryEnergy == 0 };
   CropSpectrum(executor,
                whole,
                lags,

@@ -29,7 +29,9 @@ Multiply(TExecutor &         executor,
     const double     fy = int(y) * stepY;
     const double     squared = fx * fx + fy * fy;
     const T          rowGain = fy <= transfer.bandY ? scale * std::exp(T(-transfer.dampingY * fy * fy)) : T(0);
-    const bool       passes = (std::abs(fx) <= transfer.bandX) & (curvature * squared < Square(transfer.wavenumber));
+    const bool       inBand = std::abs(fx) <= transfer.bandX;
+    const bool       travels = curvature * squared < Square(transfer.wavenumber);
+    const bool       passes = inBand && travels;
     const Complex<T> factor =
       PhasorAs<T>(-transfer.distance * Lag(squared, transfer.wavenumber, curvature)) * (passes ? rowGain : T(0));
     const Index      mirror = y == 0 ? 0 : rows - y;
