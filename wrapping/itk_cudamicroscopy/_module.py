@@ -16,7 +16,7 @@ import itk
 import numpy as np
 from cuda import pathfinder
 
-from . import _docs, _functions, _runs, _setters
+from . import _docs, _functions, _radii, _runs, _setters
 from ._names import camel_case, snake_case
 
 _INSTANCE = re.compile(r"itk([A-Za-z]+?)(?:I(?:UC|US|SS|C?F|C?D)[23])*")
@@ -51,6 +51,8 @@ def _complete_class(name: str, cls: Any) -> None:
             setattr(cls, method_name, _converting(method, _CONVERTERS.get(method_name, _plain)))
         if method is not None:
             getattr(cls, method_name).__doc__ = text
+        if radius := re.fullmatch(r"Set(\w*Radius)", method_name):
+            setattr(cls, method_name, _radii.checking(radius[1], getattr(cls, method_name)))
     if issubclass(cls, itk.ProcessObject):
         _runs.make_interruptible(cls)
 
