@@ -53,3 +53,5 @@ file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cxx)
 add_executable(cuda-microscopy-benchmark ${sources})
 cuda_microscopy_configure_test(cuda-microscopy-benchmark)
 target_link_libraries(cuda-microscopy-benchmark PRIVATE CudaMicroscopyFiles benchmark::benchmark_main)
+# It times ITK's own filter, which must be optimised as a user's build would.
+set_source_files_properties(benchmark/Median.cxx PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3>)

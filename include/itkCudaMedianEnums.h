@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaMedianEnums_h
+#define itkCudaMedianEnums_h
+
+#include "CudaMicroscopyExport.h"
+
+#include <cstdint>
+#include <ostream>
+
+namespace itk
+{
+/** \class CudaMedianEnums
+ * \brief Choices of the median filter.
+ * \ingroup CudaMicroscopy
+ */
+class CudaMedianEnums
+{
+public:
+  /** What to do where a window crosses the image's edge. Extend repeats the edge, as MedianImageFilter does. Zero
+   * takes the missing samples as 0. Shrink uses only the samples inside, and the lower middle one if their count is
+   * even, as RankImageFilter does. Discard leaves the pixel as it is. */
+  enum class Border : uint8_t
+  {
+    Extend,
+    Zero,
+    Shrink,
+    Discard
+  };
+};
+
+extern CudaMicroscopy_EXPORT std::ostream &
+                             operator<<(std::ostream & out, CudaMedianEnums::Border value);
+} // namespace itk
+
+#endif
