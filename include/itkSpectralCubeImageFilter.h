@@ -85,8 +85,11 @@ protected:
   void
   GenerateInputRequestedRegion() override
   {
-    ProcessObject::GenerateInputRequestedRegion();
-    const_cast<TInputImage *>(this->GetInput())->SetRequestedRegion(this->GetOutput()->GetRequestedRegion());
+    Superclass::GenerateInputRequestedRegion();
+    if (this->GetMask())
+    {
+      const_cast<MaskImageType *>(this->GetMask())->SetRequestedRegionToLargestPossibleRegion();
+    }
   }
 
   void
