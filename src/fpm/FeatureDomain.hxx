@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Progress.h"
+#include "core/Unroll.h"
 #include "fpm/Footprint.h"
 #include "fpm/Spectra.hxx"
 
@@ -26,26 +27,36 @@ UnderWindow(const View<T> & spectra, const TileShape & shape, const Step & step,
                  tile);
 }
 
+/** Writes only the corner of each slice; the rest stays zero from one batch to the next. */
 template <typename TExecutor>
 void
 CutWindows(TExecutor &              executor,
            const Batch &            batch,
            Visits                   visits,
            View<const ComplexFloat> spectra,
-           View<ComplexFloat>       fields)
+           View<ComplexFloat>       windows)
 {
   const float scale = 1 / static_cast<float>(spectra.size.x * spectra.size.y);
-  ForEach(executor, fields.size, [=] HOST_DEVICE(Index x, Index y, Index slice) {
-    ComplexFloat value{};
-    if (x < batch.shape.window.x && y < batch.shape.window.y)
-    {
-      const int    tile = int(slice) / visits.count;
-      const Step & step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
-      value = UnderWindow(spectra, batch.shape, step, x, y, tile) * batch.pupils(x, y, tile) *
-              (batch.shape.Aperture(step, int(x), int(y)) * scale);
-    }
-    fields(x, y, slice) = value;
-  });
+  ForEach(executor,
+          { batch.shape.window.x, batch.shape.window.y, windows.size.z },
+          [=] HOST_DEVICE(Index x, Index y, Index slice) {
+            const int    tile = int(slice) / visits.count;
+            const Step & step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
+            const float  aperture = batch.shape.Aperture(step, int(x), int(y));
+            windows(x, y, slice) = aperture > 0 ? UnderWindow(spectra, batch.shape, step, x, y, tile) *
+                                                    batch.pupils(x, y, tile) * (aperture * scale)
+                                                : ComplexFloat{};
+          });
+}
+
+/** The two loops over the fields take this many rows at a time, and load them all before storing any, since one load
+ * a thread leaves the GPU's memory half idle. Rows past the last repeat it. */
+constexpr int RowsAtOnce = 4;
+
+inline Extent
+InGroupsOfRows(Extent size)
+{
+  return { size.x, DivideRoundingUp<Index>(size.y, RowsAtOnce), size.z };
 }
 
 template <typename TExecutor, typename TPixel>
@@ -58,16 +69,36 @@ FindResiduals(TExecutor &              executor,
               View<float>              residuals,
               View<Misfit>             misfits)
 {
-  Reduce(executor, fields.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index slice) {
-    const int      tile = int(slice) / visits.count;
-    const Step &   step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
-    const Corner & corner = batch.corners(0, 0, tile);
-    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
-    const float    residual = step.weight * (Abs(fields(x, y, slice)) - std::sqrt(intensity));
-    residuals(x, y, slice) = residual;
-    const float weight = EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
-    return Misfit{ weight * Square(residual), weight * step.weight * intensity };
-  });
+  const auto height = static_cast<int>(fields.size.y);
+  Reduce(executor,
+         InGroupsOfRows(fields.size),
+         misfits,
+         Misfit{},
+         Sum{},
+         [=] HOST_DEVICE(Index x, Index group, Index slice) {
+           const int      tile = int(slice) / visits.count;
+           const Step &   step = batch.steps(visits.first + int(slice) % visits.count, 0, tile);
+           const Corner & corner = batch.corners(0, 0, tile);
+           const int      top = int(group) * RowsAtOnce;
+           float          powers[RowsAtOnce];
+           float          values[RowsAtOnce];
+           Unroll<RowsAtOnce>([&](int i) {
+             const int y = Min(top + i, height - 1);
+             powers[i] = Norm(fields(x, y, slice));
+             values[i] = frames(corner.x + x, corner.y + y, step.frame);
+           });
+           Misfit misfit{};
+           Unroll<RowsAtOnce>([&](int i) {
+             const float intensity = batch.shape.Intensity(step, values[i]);
+             const float residual = step.weight * (FastSqrt(powers[i]) - FastSqrt(intensity));
+             residuals(x, Min(top + i, height - 1), slice) = residual;
+             const float weight =
+               EdgeFade(int(x), int(fields.size.x)) * (top + i < height ? EdgeFade(top + i, height) : 0);
+             misfit.error += weight * Square(residual);
+             misfit.signal += weight * step.weight * intensity;
+           });
+           return misfit;
+         });
 }
 
 HOST_DEVICE inline float
@@ -81,16 +112,19 @@ template <typename TExecutor>
 void
 Differentiate(TExecutor & executor, View<const float> residuals, View<ComplexFloat> fields)
 {
-  const Extent size = fields.size;
-  ForEach(executor, size, [=] HOST_DEVICE(Index x, Index y, Index slice) {
-    const float here = residuals(x, y, slice);
-    const float pull = Sign(here - residuals(Max<Index>(x - 1, 0), y, slice)) +
-                       Sign(here - residuals(Min(x + 1, size.x - 1), y, slice)) +
-                       Sign(here - residuals(x, Max<Index>(y - 1, 0), slice)) +
-                       Sign(here - residuals(x, Min(y + 1, size.y - 1), slice));
-    const ComplexFloat field = fields(x, y, slice);
-    fields(x, y, slice) = field * (pull * EdgeFade(int(x), int(size.x)) * EdgeFade(int(y), int(size.y)) *
-                                   InverseSqrt(Norm(field) + 1e-30F));
+  const auto width = static_cast<int>(fields.size.x);
+  const auto height = static_cast<int>(fields.size.y);
+  ForEach(executor, InGroupsOfRows(fields.size), [=] HOST_DEVICE(Index x, Index group, Index slice) {
+    ComplexFloat pulls[RowsAtOnce];
+    Unroll<RowsAtOnce>([&](int i) {
+      const int           y = Min(int(group) * RowsAtOnce + i, height - 1);
+      const float * const here = &residuals(x, y, slice);
+      const float pull = Sign(*here - here[int(x) > 0 ? -1 : 0]) + Sign(*here - here[int(x) + 1 < width ? 1 : 0]) +
+                         Sign(*here - here[y > 0 ? -width : 0]) + Sign(*here - here[y + 1 < height ? width : 0]);
+      const ComplexFloat & field = fields(x, y, slice);
+      pulls[i] = field * (pull * EdgeFade(int(x), width) * EdgeFade(y, height) * InverseSqrt(Norm(field) + 1e-30F));
+    });
+    Unroll<RowsAtOnce>([&](int i) { fields(x, Min(int(group) * RowsAtOnce + i, height - 1), slice) = pulls[i]; });
   });
 }
 
@@ -114,8 +148,12 @@ Accumulate(TExecutor &              executor,
     if (aperture > 0)
     {
       const ComplexFloat pull = pulls(x, y, tile * visits.count + member) * (aperture * scale);
+      // All loads come before the stores, so that they are in flight together.
       ComplexFloat &     gradient = UnderWindow(objectGradient, batch.shape, step, x, y, tile);
-      gradient = gradient + Conjugate(batch.pupils(x, y, tile)) * pull;
+      const ComplexFloat forObject = gradient + Conjugate(batch.pupils(x, y, tile)) * pull;
+      pupilGradient(x, y, tile) =
+        pupilGradient(x, y, tile) + Conjugate(UnderWindow(spectra, batch.shape, step, x, y, tile)) * pull;
+      gradient = forObject;
       pupilGradient(x, y, tile) =
         pupilGradient(x, y, tile) + Conjugate(UnderWindow(spectra, batch.shape, step, x, y, tile)) * pull;
     }
@@ -124,10 +162,10 @@ Accumulate(TExecutor &              executor,
 
 /** The change that RMSprop makes at rate 1. */
 HOST_DEVICE inline ComplexFloat
-Rmsprop(ComplexFloat gradient, float & moment)
+Rmsprop(const ComplexFloat & gradient, float & moment)
 {
   moment = 0.999F * moment + 0.001F * Norm(gradient);
-  return gradient * (-1 / (std::sqrt(moment) + 1e-4F));
+  return gradient * FastDivide(-1, FastSqrt(moment) + 1e-4F);
 }
 
 /** The rate is for amplitudes from 0 to 1, a range that is taken as twice the tile's root mean square. */
@@ -141,8 +179,10 @@ DescendObject(TExecutor &              executor,
               View<ComplexFloat>       object)
 {
   ForEach(executor, object.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    float moment = moments(x, y, tile);
     object(x, y, tile) =
-      object(x, y, tile) + Rmsprop(gradient(x, y, tile), moments(x, y, tile)) * (rate * 2 * std::sqrt(energies(tile)));
+      object(x, y, tile) + Rmsprop(gradient(x, y, tile), moment) * (rate * 2 * FastSqrt(energies(tile)));
+    moments(x, y, tile) = moment;
   });
 }
 
@@ -193,6 +233,7 @@ Solve(TExecutor &        executor,
   const auto   pupilMoments = executor.template AllocateZeros<float>(batch.pupils.size);
   const auto   allFields = executor.template Allocate<ComplexFloat>(
     { batch.shape.pixels.x, batch.shape.pixels.y, tiles * parameters.batchSize });
+  const auto allWindows = executor.template AllocateZeros<ComplexFloat>(allFields.size);
   const auto residuals = executor.template Allocate<float>(allFields.size);
   const auto misfits = executor.template Allocate<Misfit>({ allFields.size.z });
   Synthesize(executor, batch.spectra, object);
@@ -211,8 +252,9 @@ Solve(TExecutor &        executor,
       const Visits visits{ first, Min(batchSize, frameCount - first) };
       const auto   fields = allFields.Slices(0, tiles * visits.count);
       executor.Fft(object, spectra, FftDirection::Forward);
-      CutWindows(executor, batch, visits, spectra, fields);
-      executor.Fft(fields, FftDirection::Inverse);
+      const auto windows = allWindows.Slices(0, fields.size.z);
+      CutWindows(executor, batch, visits, spectra, windows);
+      executor.Fft(windows, fields, FftDirection::Inverse);
       VisitFrames(batch.frames,
                   [&](auto frames) { FindResiduals(executor, batch, frames, visits, fields, residuals, misfits); });
       AddMisfits(executor, batch, epoch, visits, misfits);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Footprint.h"
 
+#include "core/Fft.h"
+
 namespace cudamicroscopy::fpm
 {
 namespace
@@ -15,9 +17,8 @@ SolverBytesPerTile(const Plan & plan)
   {
     return 2 * shape.pixels.Count() * SampleBytes;
   }
-  // The object, its spectrum, its gradient, the FFT's work area and the moment; the fields, their work area and
-  // residuals.
-  return FeatureGrid(shape, 1).Count() * 36 + shape.pixels.Count() * plan.parameters.batchSize * 20;
+  // The object, its spectrum, gradient, work area and moment; then the windows, fields, work area and residuals.
+  return FeatureGrid(shape, 1).Count() * 36 + shape.pixels.Count() * plan.parameters.batchSize * 28;
 }
 
 Index
@@ -30,6 +31,21 @@ MosaicBytesPerColumn(const Plan & plan, Memory home)
   return (fine + 3 * plan.shape.pixels.Count() + waiting * plan.shape.spectrum.Count()) * SampleBytes;
 }
 } // namespace
+
+Extent
+FeatureGrid(const TileShape & shape, Index tiles)
+{
+  // Mostly factors of two, which transform faster than the nearest size with small factors.
+  const auto side = [](Index size) {
+    Index unit = 1;
+    while (size > 8 * unit)
+    {
+      unit *= 2;
+    }
+    return unit * FastFftSize(DivideRoundingUp(size, unit));
+  };
+  return { side(shape.spectrum.x), side(shape.spectrum.y), tiles };
+}
 
 Index
 UsefulBandRows(Memory home, unsigned threads, Index columns)

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "core/Fft.h"
 #include "fpm/Plan.h"
 
 /** How much memory a reconstruction takes. */
 namespace cudamicroscopy::fpm
 {
-/** The feature-domain solver's grid: the smallest fast one that holds the spectrum. */
-inline Extent
-FeatureGrid(const TileShape & shape, Index tiles)
-{
-  return { FastFftSize(shape.spectrum.x), FastFftSize(shape.spectrum.y), tiles };
-}
+/** The feature-domain solver's grid, which holds the spectrum and is fast to transform. */
+Extent
+FeatureGrid(const TileShape & shape, Index tiles);
 
 /** The most rows of tiles worth solving at once: past many rounds of all threads or multiprocessors, nothing is gained.
  */

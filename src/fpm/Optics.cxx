@@ -13,7 +13,7 @@ FieldCornersMm(const Setup & setup, Extent frames)
   return { SamplePointMm(setup, frames, { 0, 0 }), SamplePointMm(setup, frames, { frames.x - 1.0, frames.y - 1.0 }) };
 }
 
-/** The width of the measured spectrum along its wider axis, in cycles a camera pixel. */
+} // namespace
 double
 SpectrumWidth(const Setup & setup, Extent frames)
 {
@@ -35,7 +35,6 @@ SpectrumWidth(const Setup & setup, Extent frames)
   }
   return 2 * (sine + setup.objectiveNa) * setup.CyclesPerPixel();
 }
-} // namespace
 
 Pair
 SamplePointMm(const Setup & setup, Extent frames, Pair pixel)
@@ -84,15 +83,10 @@ Curvature(const Setup & setup)
 }
 
 int
-LeastUpsampling(const Setup & setup, Extent frames)
-{
-  return static_cast<int>(std::ceil(SpectrumWidth(setup, frames)));
-}
-
-int
 ChooseUpsampling(const Setup & setup, Extent frames, int requested)
 {
-  const int least = LeastUpsampling(setup, frames);
+  const double width = SpectrumWidth(setup, frames);
+  const auto   least = static_cast<int>(std::ceil(width));
   Require(least <= MostUpsampling,
           "These LEDs need an upsampling of ",
           least,
@@ -101,7 +95,7 @@ ChooseUpsampling(const Setup & setup, Extent frames, int requested)
           "; check the setup's units.");
   if (requested == 0)
   {
-    return Min(2 * static_cast<int>(std::ceil(1.25 * SpectrumWidth(setup, frames) / 2)), MostUpsampling);
+    return Min(2 * static_cast<int>(std::ceil(1.25 * width / 2)), MostUpsampling);
   }
   Require(requested > 0 && requested <= MostUpsampling,
           "The upsampling is past the limit of ",

@@ -32,9 +32,9 @@ DefocusTurns(double defocusInWavelengths, double sineSquared)
   return -defocusInWavelengths * sineSquared / (1 + std::sqrt(Max(1 - sineSquared, 0.0)));
 }
 
-/** The least whole upsampling whose grid holds all that the frames measure. */
-int
-LeastUpsampling(const Setup & setup, Extent frames);
+/** The width of the measured spectrum along its wider axis, in cycles a camera pixel: the least upsampling. */
+double
+SpectrumWidth(const Setup & setup, Extent frames);
 
 /** The requested upsampling, checked. For 0, the first even number that leaves a quarter of the measured spectrum's
  * width to spare, since amplitude and phase have finer detail than the complex field. */

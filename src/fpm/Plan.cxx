@@ -86,11 +86,11 @@ ShapeOf(const Setup & setup, Extent frames, Extent pixels)
   const auto windowSize = [](double radius, Index size) {
     return 2 * Min(static_cast<Index>(radius + 1), (size - 1) / 2) + 1;
   };
-  const int least = LeastUpsampling(setup, frames);
-  // Rounding the windows can take them two bins past the measured spectrum on each side.
-  constexpr Index spare = 4;
+  // Rounding the windows can take them up to three bins past the measured spectrum on each side.
+  const double width = SpectrumWidth(setup, frames);
+  const auto   spectrumSize = [width](Index size) { return static_cast<Index>(width * static_cast<double>(size)) + 7; };
   return { pixels,
-           { pixels.x * least + spare, pixels.y * least + spare },
+           { spectrumSize(pixels.x), spectrumSize(pixels.y) },
            { windowSize(radiusX, pixels.x), windowSize(radiusY, pixels.y) },
            static_cast<float>(1 / radiusX),
            static_cast<float>(1 / radiusY),

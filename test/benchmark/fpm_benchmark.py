@@ -116,8 +116,8 @@ def main() -> None:
             seconds = 20 * fpm_peers.pytorch_epoch_seconds(arguments.size)
             row("PyTorch, feature domain", seconds, "one epoch, times 20")
     if ours := results.get("FpmUpdate/Cpu"):
-        rates = map(fpm_peers.numpy_updates_per_second, {1, int(ours["threads_used"])})
-        row("NumPy, sequential", ours["updates"] / max(rates), "from its update rate")
+        rate = fpm_peers.numpy_updates_per_second(int(ours["threads_used"]))
+        row("NumPy, sequential", ours["updates"] / rate, "from its update rate")
 
 
 if __name__ == "__main__":

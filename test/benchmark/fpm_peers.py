@@ -3,7 +3,7 @@
 
 import math
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 from fpm_case import HEIGHT, NA, PITCH, PIXEL, SIDE, WAVELENGTH
@@ -62,8 +62,14 @@ def pytorch_epoch_seconds(n: int, upsampling: int = 8, batch: int = 26) -> float
     return epoch()
 
 
-def numpy_updates_per_second(threads: int, n: int = 128) -> float:
-    """Sequential updates of tiles in single precision, one tile to a thread."""
+def numpy_updates_per_second(cores: int) -> float:
+    """With a process for each core, all running at once."""
+    with ProcessPoolExecutor(cores) as pool:
+        return sum(pool.map(numpy_tile_rate, [128] * cores))
+
+
+def numpy_tile_rate(n: int) -> float:
+    """Sequential updates of one tile a second, in single precision."""
     corners = window_corners(n, 4)
     f = (np.arange(n) - n // 2) / (n * PIXEL) * WAVELENGTH
     inside = np.flatnonzero(abs(f) <= NA)
@@ -87,9 +93,9 @@ def numpy_updates_per_second(threads: int, n: int = 128) -> float:
             size = abs(moved)
             pupil = moved * (size.clip(0.9, 1.1) / size)
 
-    shape = (3 * threads, 4 * n, 4 * n)
+    shape = (8, 4 * n, 4 * n)
     spectra = (rng.random(shape, "float32") + 1).astype("complex64")
     start = time.perf_counter()
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(epoch, spectra))
+    for spectrum in spectra:
+        epoch(spectrum)
     return len(spectra) * len(corners) / (time.perf_counter() - start)

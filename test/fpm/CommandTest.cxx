@@ -46,10 +46,13 @@ protected:
 
 TEST_F(FpmCommand, SimulatesAndReconstructs)
 {
+  const auto setup = Board(5);
+  setup->SetExposure(std::vector<double>(25, 30));
+  setup->Write(box.Path("setup.json"));
   const Specimen specimen = Texture(3);
   const auto     part = [&](double (*of)(const std::complex<double> &)) {
     return cli::ToRaster(*MakeImage<itk::Image<float, 2>>(
-      { { 256, 224 } }, [&](const auto & i) { return of(specimen(i[0] / 4.0, i[1] / 4.0)); }));
+      { { 448, 384 } }, [&](const auto & i) { return of(specimen(i[0] / 4.0, i[1] / 4.0)); }));
   };
   box.WriteImage("a.tif", part([](const std::complex<double> & value) { return std::abs(value); }));
   box.WriteImage("p.nrrd", part([](const std::complex<double> & value) { return std::arg(value); }));
@@ -57,7 +60,7 @@ TEST_F(FpmCommand, SimulatesAndReconstructs)
                     "--pixel-type uint16");
   box.ExpectSuccess("fpm sim.tif --setup setup.json --upsampling 4 --field f.nrrd --amplitude a2.tif --phase p2.mha "
                     "--pupils pupils.nrrd --report r.json");
-  EXPECT_LT(ErrorAgainst(*cli::ToImage<Field>(box.ReadImage("f.nrrd")), 4, specimen), 0.35);
+  EXPECT_LT(ErrorAgainst(*cli::ToImage<Field>(box.ReadImage("f.nrrd")), 4, specimen), 0.2);
 
   const auto                       amplitude = RealIn("a2.tif");
   const auto                       phase = RealIn("p2.mha");
@@ -68,7 +71,7 @@ TEST_F(FpmCommand, SimulatesAndReconstructs)
   EXPECT_TRUE(box.ReadImage("pupils.nrrd").header.IsComplex());
   const auto report = box.ReadJson("r.json");
   EXPECT_EQ(report["residuals"].size(), 10U);
-  EXPECT_EQ(report["size"], nlohmann::json({ 256, 224 }));
+  EXPECT_EQ(report["size"], nlohmann::json({ 448, 384 }));
 }
 
 TEST_F(FpmCommand, EveryWayToStoreFramesGivesTheSameImage)

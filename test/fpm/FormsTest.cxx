@@ -112,16 +112,26 @@ TEST_P(Forms, FusedEqualsPlainForNarrowAndWidePupils)
   }
 }
 
-TEST_P(Forms, FusedEqualsPlainWithLessSharedMemory)
+TEST_P(Forms, FusedEqualsPlainWithAnyAmountOfSharedMemory)
 {
-  Prepare(128, 140);
-  for (const char * kilobytes : { "99", "163", "64" })
+  // Short, so that it can run under a race checker.
+  Prepare(128, 128, 0.04);
+  parameters.epochs = 1;
+  for (const char * kilobytes : { "64", "83", "99", "227" })
   {
     SCOPED_TRACE(kilobytes);
     setenv("CUDA_MICROSCOPY_SHARED_KB", kilobytes, 1);
     ExpectFusedEqualsPlainOnCpu();
     unsetenv("CUDA_MICROSCOPY_SHARED_KB");
   }
+}
+
+TEST_P(Forms, FusedEqualsPlainOnACardWith99Kilobytes)
+{
+  Prepare(128, 140);
+  setenv("CUDA_MICROSCOPY_SHARED_KB", "99", 1);
+  ExpectFusedEqualsPlainOnCpu();
+  unsetenv("CUDA_MICROSCOPY_SHARED_KB");
 }
 
 TEST_P(Forms, FusedEqualsPlainOverSeveralWavesOfTiles)

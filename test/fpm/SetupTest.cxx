@@ -132,7 +132,7 @@ TEST(Optics, LightTravelsAwayFromItsLed)
 {
   const fpm::Setup setup = fpm::ParseSetup(With(R"({"led_grid": null, "led_position_mm": [[0, 0], [2, 0], [15, 0]]})"));
   EXPECT_EQ(fpm::DirectionAt(setup, 2, { 0, 0 }), (fpm::Pair{ -0.6, 0 }));
-  EXPECT_EQ(fpm::LeastUpsampling(setup, { 64, 64, 3 }), 5); // 2 x 0.7 x 1.625 / 0.532 = 4.3
+  EXPECT_NEAR(fpm::SpectrumWidth(setup, { 64, 64, 3 }), 2 * 0.7 * 1.625 / 0.532, 0.01);
   EXPECT_EQ(fpm::ChooseUpsampling(setup, { 64, 64, 3 }, 0), 6);
 }
 
