@@ -46,6 +46,8 @@ def input_view(array: ArrayLike, template: Any, name: str) -> Any:
 def keyword_view(array: ArrayLike, input_image: Any) -> Any:
     """`array` as a further image for a filter, in double precision only if its input is."""
     array = np.asarray(array)
+    if array.dtype == bool:  # ITK has no such pixel
+        array = array.view(np.uint8)
     if _describe(input_image)[1] not in _SINGLE_PRECISION:
         array = np.asarray(array, _SINGLE_PRECISION.get(array.dtype.name))
     return _image_view(array)
