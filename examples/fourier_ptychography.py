@@ -17,6 +17,8 @@ SETUP = {
     "camera_pixel_um": 6.5,
     "led_height_mm": 80,
     "led_grid": {"size": 11, "pitch_mm": 4},
+    # Dark-field frames of a nearly empty sample need a longer exposure.
+    "exposure": [1 if x * x + y * y <= 4 else 30 for y in range(-5, 6) for x in range(-5, 6)],
 }
 UPSAMPLING = 4
 

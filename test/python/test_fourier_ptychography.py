@@ -107,4 +107,6 @@ def test_the_example_resolves_its_bars(backend, tmp_path, monkeypatch):
     report = dict(line.split(": ") for line in output.splitlines())
     assert report["Back end"].lower() == backend
     assert float(report["Contrast in the central LED's frame"]) < 0.1
-    assert float(report["Contrast in the reconstruction"]) == pytest.approx(0.8 / 1.2, abs=0.1)
+    # The LEDs reach only the bars' first harmonic: 0.6 +- 0.8 * 2 / 3 for this sampled square wave.
+    expected = 0.8 * 2 / 3 / 0.6
+    assert float(report["Contrast in the reconstruction"]) == pytest.approx(expected, abs=0.1)
