@@ -3,6 +3,7 @@
 
 #include "core/Maths.h"
 
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -17,7 +18,9 @@ Saturate(TReal value)
   {
     using Wide = std::conditional_t<(sizeof(TPixel) > 2), double, TReal>;
     constexpr Wide low = std::numeric_limits<TPixel>::lowest();
-    constexpr Wide high = std::numeric_limits<TPixel>::max();
+    // Of a 64-bit maximum a double holds only the first 53 bits, and rounding up would overflow.
+    constexpr auto top = static_cast<std::uint64_t>(std::numeric_limits<TPixel>::max());
+    constexpr auto high = static_cast<Wide>(top - (top >> 53));
     return static_cast<TPixel>(std::rint(Min(Max(low, static_cast<Wide>(value)), high)));
   }
   else

@@ -53,6 +53,7 @@ Symbol(const char * name)
   return reinterpret_cast<TFunction *>(address);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define CUFFT_FUNCTION(name) decltype(::name) * name = Symbol<decltype(::name)>(#name)
 struct Functions
 {
