@@ -53,7 +53,7 @@ private:
   int m_Previous = 0;
 };
 
-/** A mark in a stream that the host or another stream can wait for. */
+/** A mark in a stream that the host can wait for. */
 class Event
 {
 public:
@@ -85,12 +85,6 @@ public:
   HasPassed() const
   {
     return cudaEventQuery(m_Event) == cudaSuccess;
-  }
-
-  void
-  Delay(cudaStream_t stream) const
-  {
-    Check(cudaStreamWaitEvent(stream, m_Event), "ordering two streams");
   }
 
 private:
