@@ -9,9 +9,13 @@ import rattler
 
 
 async def install(prefix: Path, specs: list[str]) -> None:
-    """Make `prefix` hold exactly the packages that satisfy `specs`."""
+    """Make `prefix` hold exactly the packages that satisfy `specs`, keeping the versions it has."""
+    installed = [rattler.PrefixRecord.from_path(path) for path in prefix.glob("conda-meta/*.json")]
     records = await rattler.solve(
-        ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"],
+        specs,
+        locked_packages=installed,
+        virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, show_progress=False)
 
