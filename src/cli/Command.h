@@ -43,7 +43,7 @@ enum class Kind
   Text
 };
 
-/** One argument of a command. The parser and the help are both made from this. */
+/** One argument of a command. The parser, the help and the Slicer module are all made from this. */
 struct Parameter
 {
   Parameter(std::string flagName, Kind valueKind, std::string help)
@@ -92,6 +92,20 @@ struct Parameter
     mostCount = most;
     return *this;
   }
+  /** The unit of a length in Slicer, whose numbers carry none. */
+  Parameter &
+  UsuallyIn(std::string lengthUnit)
+  {
+    unit = std::move(lengthUnit);
+    return *this;
+  }
+  /** An image that is always complex, which Slicer can hold only as a file. */
+  Parameter &
+  Complex()
+  {
+    complex = true;
+    return *this;
+  }
 
   std::string              name;
   Kind                     kind;
@@ -104,6 +118,8 @@ struct Parameter
   double                   maximum = std::numeric_limits<double>::infinity();
   std::size_t              leastCount = 1;
   std::size_t              mostCount = 1;
+  std::string              unit = "mm";
+  bool                     complex = false;
 };
 
 using Parameters = std::vector<Parameter>;
@@ -115,15 +131,28 @@ operator+(Parameters first, const Parameters & second)
   return first;
 }
 
+/** A number in the report, or a list of them, that Slicer shows when the job is done. */
+struct Result
+{
+  std::string key;
+  std::string description;
+  bool        isList = false;
+};
+
 struct Command
 {
   std::string                name;
   std::string                summary;
   Parameters                 parameters;
   std::function<void(Job &)> run;
+  std::vector<Result>        results = {};
 };
 
-/** A constant of this type adds a command to the program, with the flags that all commands take. */
+/** The flags that all commands take. */
+Parameters
+CommonParameters();
+
+/** A constant of this type adds a command to the program, with those flags. */
 struct Registration
 {
   explicit Registration(Command command);

@@ -126,7 +126,7 @@ ReadComplexInput(Job & job, const std::string & name, Component component)
 Parameters
 ComplexOutputParameters()
 {
-  return { Parameter("field", Kind::OutputImage, "Where to write the complex result"),
+  return { Parameter("field", Kind::OutputImage, "Where to write the complex result").Complex(),
            Parameter("amplitude", Kind::OutputImage, "Where to write its amplitude"),
            Parameter("phase", Kind::OutputImage, "Where to write its phase, in radians") };
 }

@@ -30,7 +30,8 @@ PixelSizeParameters()
   return {
     Parameter("pixel-size", Kind::Length, "A pixel's size, or its width and height; required for TIFF, PNG and BMP")
       .Within(LeastLength, 1e3)
-      .Count(1, 2),
+      .Count(1, 2)
+      .UsuallyIn("um"),
     Parameter("magnification", Kind::Number, "Divides --pixel-size, which is then the camera's").Within(1e-3, 1e8)
   };
 }
@@ -49,6 +50,7 @@ MonochromaticParameters()
 {
   return FieldParameters() + Parameters{
     Parameter("wavelength", Kind::Length, "The wavelength in vacuum, such as 532nm")
+      .UsuallyIn("nm")
       .Within(LeastLength, 1e3)
       .Required(),
     Parameter("medium-index", Kind::Number, "The refractive index of the medium").Within(0.9, 5).Default("1")

@@ -10,12 +10,13 @@
 
 namespace cudamicroscopy::cli
 {
-Job::Job(const Command & command, Arguments parsed)
+Job::Job(const Command & command, Arguments parsed, Host & runningIn)
   : arguments(std::move(parsed))
+  , host(runningIn)
   , report{ { "command", command.name },
             { "version", itk::CudaMicroscopyRuntime::GetVersion() },
             { "warnings", nlohmann::json::array() } }
-  , m_Name(command.name)
+
   , m_Outputs(command.parameters, arguments)
 {}
 
@@ -47,8 +48,8 @@ Job::Observe(itk::ProcessObject & filter, const std::function<itk::CudaMicroscop
     }
     if (!arguments.Switch("quiet"))
     {
-      ShowProgress(m_Name,
-                   m_ProgressRange.first + filter.GetProgress() * (m_ProgressRange.second - m_ProgressRange.first));
+      host.ShowProgress(m_ProgressRange.first +
+                        filter.GetProgress() * (m_ProgressRange.second - m_ProgressRange.first));
     }
   });
   filter.AddObserver(itk::EndEvent(), [this, backendUsed](const itk::EventObject &) {
@@ -71,7 +72,7 @@ Job::Say(const std::string & line) const
   ClearProgress();
   if (!arguments.Switch("quiet"))
   {
-    std::cout << line << '\n';
+    host.Say(line);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/Arguments.h"
+#include "cli/Host.h"
 #include "cli/Outputs.h"
 #include "cli/io/ImageFile.h"
 #include "itkCudaMicroscopyEnums.h"
@@ -16,7 +17,7 @@ namespace cudamicroscopy::cli
 class Job
 {
 public:
-  Job(const Command & command, Arguments parsed);
+  Job(const Command & command, Arguments parsed, Host & runningIn);
 
   /** Refuses now, before any work, an output whose format cannot hold such an image. */
   void
@@ -80,6 +81,7 @@ public:
   Finish();
 
   const Arguments arguments;
+  Host &          host;
   /** Keys end in their unit. */
   nlohmann::ordered_json report;
 
@@ -111,7 +113,6 @@ private:
   void
   Observe(itk::ProcessObject & filter, const std::function<itk::CudaMicroscopyEnums::Backend()> & backendUsed);
 
-  std::string                           m_Name;
   Outputs                               m_Outputs;
   std::pair<double, double>             m_ProgressRange{ 0, 1 };
   std::string                           m_Stage{ "other" };

@@ -28,7 +28,8 @@ main(int argc, char ** argv)
     if (auto invocation = ParseCommandLine(argc, argv))
     {
       CatchInterrupts();
-      Job job(invocation->command, std::move(invocation->arguments));
+      Terminal terminal(invocation->command.name);
+      Job      job(invocation->command, std::move(invocation->arguments), terminal);
       invocation->command.run(job);
       job.Finish();
     }

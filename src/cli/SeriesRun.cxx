@@ -27,7 +27,7 @@ SeriesOutput::SeriesOutput(Job & job, Header header)
   , m_Header(std::move(header))
 {
   itk::Object::GlobalWarningDisplayOff(); // Append shows them instead
-  if (m_Header.Planes() == 1)
+  if (m_Header.Planes() == 1 && !job.host.WantsVolumes())
   {
     DropThirdAxis(m_Header);
   }

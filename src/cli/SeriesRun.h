@@ -18,7 +18,7 @@ using FieldSeries = itk::Image<std::complex<T>, 3>;
 class SeriesOutput
 {
 public:
-  /** header has three dimensions; a single plane is written with two. */
+  /** header has three dimensions; a single plane is written with two, unless the host wants volumes. */
   SeriesOutput(Job & job, Header header);
 
   /** Writes the next planes, and passes on the warnings that are new. */

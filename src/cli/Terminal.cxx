@@ -36,13 +36,19 @@ WasInterrupted()
 }
 
 void
-ShowProgress(const std::string & label, double fraction)
+Terminal::ShowProgress(double fraction)
 {
   if (isatty(STDERR_FILENO) != 0)
   {
-    std::fprintf(stderr, "\r%s %3.0f%%", label.c_str(), 100 * fraction);
+    std::fprintf(stderr, "\r%s %3.0f%%", m_Label.c_str(), 100 * fraction);
     progressIsShown = true;
   }
+}
+
+void
+Terminal::Say(const std::string & line)
+{
+  std::puts(line.c_str());
 }
 
 void

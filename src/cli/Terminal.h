@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include <string>
+#include "cli/Host.h"
 
 namespace cudamicroscopy::cli
 {
@@ -12,9 +12,29 @@ CatchInterrupts();
 bool
 WasInterrupted();
 
-/** Rewrites the progress line, if stderr is a terminal. */
-void
-ShowProgress(const std::string & label, double fraction);
+/** Shows results on stdout, and a progress line on stderr if that is a terminal. */
+class Terminal : public Host
+{
+public:
+  explicit Terminal(std::string label)
+    : m_Label(std::move(label))
+  {}
+
+  void
+  ShowProgress(double fraction) override;
+
+  void
+  Say(const std::string & line) override;
+
+  bool
+  WantsVolumes() const override
+  {
+    return false;
+  }
+
+private:
+  std::string m_Label;
+};
 
 void
 ClearProgress();

@@ -77,6 +77,7 @@ const Registration compensateColor(
     FieldParameters() +
       Parameters{
         Parameter("wavelengths", Kind::Length, "Each channel's wavelength")
+          .UsuallyIn("nm")
           .Within(1e-12, 1e3)
           .Count(2, 1024)
           .Required(),

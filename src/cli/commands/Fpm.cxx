@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/FpmPieces.h"
+#include "cli/FpmRecording.h"
 #include "cli/StackSource.h"
 #include "itkFourierPtychographyImageFilter.h"
 
@@ -112,13 +113,8 @@ Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack 
 void
 Run(Job & job)
 {
+  const auto [stack, setup] = OpenFpmRecording(job); // first, so that FRAMES alone prints a setup to fill in
   RequireComplexOutput(job);
-  const auto setup = itk::FourierPtychographySetup::New();
-  setup->Read(job.arguments.Text("setup"));
-  const Stack     stack = job.Timed("read", [&] {
-    return Stack(job.arguments.Text("frames"),
-                 job.arguments.Has("channel") ? std::optional(job.arguments.Unsigned("channel")) : std::nullopt);
-  });
   const Component component = stack.GetHeader().component;
   (component == Component::UCHAR    ? Reconstruct<std::uint8_t>
    : component == Component::USHORT ? Reconstruct<std::uint16_t>
@@ -128,19 +124,12 @@ Run(Job & job)
 const Registration registration(
   { "fpm",
     "Reconstruct a Fourier ptychography recording",
-    Parameters{
-      Parameter("frames", Kind::InputImage, "A multi-page TIFF, any 3-D image, or a folder of numbered images")
-        .Positional(),
-      Parameter("setup", Kind::InputFile, "The microscope, as a setup.json").Required() } +
-      ComplexOutputParameters() +
+    FpmRecordingParameters() + ComplexOutputParameters() +
       Parameters{
-        Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil"),
+        Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil").Complex(),
         Parameter("memory-limit",
                   Kind::Bytes,
                   "The most host memory for pixels, by default three quarters of what there is; larger jobs stream"),
-        Parameter("channel", Kind::Choice, "Which channel of colour frames to use")
-          .Choices({ "red", "green", "blue" })
-          .Default(""),
         Parameter("solver", Kind::Choice, "feature-domain is slower, but tolerates vignetting")
           .Choices({ "sequential", "feature-domain" }),
         Parameter("upsampling",

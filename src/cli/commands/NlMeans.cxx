@@ -211,6 +211,8 @@ const Registration registration(
                 "if left out, or 0.45 for 3-D patches")
         .Within(0, 1),
       Parameter("mask", Kind::InputImage, "Filter only where this image is not 0, and copy the rest") },
-    Run });
+    Run,
+    { { "sigma", "The noise's standard deviation, as given or estimated" },
+      { "strength", "The strength that was used" } } });
 } // namespace
 } // namespace cudamicroscopy::cli

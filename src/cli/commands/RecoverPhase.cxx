@@ -104,7 +104,8 @@ const Registration demodulate(
         .Within(1e-3, 1),
       FlattenParameter() } +
       PixelSizeParameters() + ComplexOutputParameters(),
-    OnHolograms(Holograms::Content::Intensity, false, Demodulate<float>, Demodulate<double>) });
+    OnHolograms(Holograms::Content::Intensity, false, Demodulate<float>, Demodulate<double>),
+    { { "carrier_cycles_per_pixel", "The carrier along x and y", true } } });
 
 const Registration phaseShifting(
   { "phase-shifting",

@@ -174,6 +174,8 @@ const Registration autofocus(
         Parameter("threshold", Kind::Number, "The least difference that brenner counts").Within(0, 1e30).Default("0"),
         Parameter("each-frame", Kind::Switch, "Search in every frame of a series, not only the first") } +
       RefocusingParameters(),
-    OnHolograms(Holograms::Content::Field, true, Autofocus<float>, Autofocus<double>) });
+    OnHolograms(Holograms::Content::Field, true, Autofocus<float>, Autofocus<double>),
+    { { "distance_mm", "The distance that focuses the first frame" },
+      { "confidence", "How clear that focus is, from 0 to 1" } } });
 } // namespace
 } // namespace cudamicroscopy::cli

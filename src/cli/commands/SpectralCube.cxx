@@ -82,7 +82,9 @@ CubeParameters(const std::string & clipPasses)
 {
   return { Parameter("input", Kind::InputImage, "A cube of x, y and wavelength").Positional(),
            Parameter("output", Kind::OutputImage, "Where to write the residuals, as floats").Positional(),
-           Parameter("wavelengths", Kind::Length, "The wavelength of each slice, rising or falling").Count(1, 1000000),
+           Parameter("wavelengths", Kind::Length, "The wavelength of each slice, rising or falling")
+             .Count(1, 1000000)
+             .UsuallyIn("nm"),
            Parameter("wavelengths-file", Kind::InputFile, "The same as a text file of plain numbers, in any one unit"),
            Parameter("mask", Kind::InputImage, "A cube or one slice; samples where it is 0 stay out of the fit"),
            Parameter("degree", Kind::Integer, "The degree of the polynomial in wavelength").Within(0, 5).Default("2"),

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/Job.h"
+#include "cli/io/Stack.h"
+#include "itkFourierPtychographySetup.h"
+
+/** How the Fourier ptychography commands read frames and the microscope that took them. */
+namespace cudamicroscopy::cli
+{
+struct FpmRecording
+{
+  Stack                                  frames;
+  itk::FourierPtychographySetup::Pointer setup;
+};
+
+/** FRAMES, --setup and --channel. */
+Parameters
+FpmRecordingParameters();
+
+/** Reads headers, and no pixels. With no setup file the frames' own description is used; if that is not enough, this
+ * prints a setup to fill in and throws UsageError. channel chooses from colour frames. */
+FpmRecording
+OpenFpmRecording(Job &                              job,
+                 const std::string &                framesPath,
+                 const std::optional<std::string> & setupPath,
+                 std::optional<unsigned int>        channel);
+
+/** The same from those three parameters. */
+FpmRecording
+OpenFpmRecording(Job & job);
+} // namespace cudamicroscopy::cli
