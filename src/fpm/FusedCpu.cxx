@@ -1,12 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
+// Highway compiles this file once for each instruction set.
 #include "fpm/Fused.h"
-#include "fpm/Strip.h"
 
 #include <numeric>
 
-namespace cudamicroscopy::fpm::sequential
-{
-namespace
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "fpm/FusedCpu.cxx"
+// These add nothing for floats to the set before them, or have vectors whose width is unknown until run time.
+#define HWY_DISABLED_TARGETS                                                                                           \
+  (HWY_AVX10_2 | HWY_AVX3_SPR | HWY_AVX3_ZEN4 | HWY_AVX3_DL | HWY_SSE4 | HWY_SSSE3 | HWY_ALL_SVE | HWY_RVV)
+#include <hwy/foreach_target.h>
+
+#include "fpm/Strip.h"
+
+#include <hwy/cache_control.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
 {
 /** A copy of a complex image with y running fastest and real and imaginary parts apart, padded by ones. */
 class ColumnMajor
@@ -77,31 +87,25 @@ public:
   }
 
   Misfit
-  Update(const Step & step, float objectStep, const PupilScale & pupilScale)
+  Update(const Step & step, const Step & next, float objectStep, const PupilScale & pupilScale)
   {
     VisitFrames(m_Tile.frames, [&](auto frames) { ReadIntensities(frames, step); });
-    EachBin(step, [](Strip<N> & rows, int x, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
-      rows.Set(x, lane, spectrum * pupil * aperture);
-    });
-    for (Strip<N> & rows : m_Rows)
+    for (int strip = 0; strip < Strips(); ++strip)
     {
-      rows.ClearFrom(static_cast<int>(m_Tile.shape.window.x));
-      m_Dft.template Run<1>(rows);
+      CutWindow(step, strip);
+      m_Dft.ToPixels(m_Rows[strip], [](int, int, ComplexFloat &) {});
     }
     Misfit misfit{};
-    for (int block = 0; block < N / Lanes; ++block)
+    for (int left = 0; left < N; left += Lanes)
     {
-      misfit = misfit + CorrectColumns(block);
+      Prefetch(next, left);
+      misfit = misfit + CorrectColumns(left);
     }
-    for (Strip<N> & rows : m_Rows)
+    for (int strip = 0; strip < Strips(); ++strip)
     {
-      m_Dft.template Run<-1>(rows);
+      m_Dft.ToFrequencies(m_Rows[strip]);
+      UpdateWindow(step, strip, objectStep, pupilScale);
     }
-    EachBin(step,
-            [objectStep, pupilScale](
-              Strip<N> & rows, int x, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
-              UpdateBin(objectStep, pupilScale, rows.Get(x, lane) * (aperture * (1.0F / (N * N))), spectrum, pupil);
-            });
     return misfit;
   }
 
@@ -113,102 +117,130 @@ public:
   }
 
 private:
+  int
+  Strips() const
+  {
+    return static_cast<int>(m_Rows.size());
+  }
+
+  /** Starts a few rows of a frame on their way from main memory. GCC drops the call unless it is inlined. */
+  HWY_INLINE void
+  Prefetch(const Step & step, int top) const
+  {
+    constexpr Index cacheLine = 64;
+    const Corner &  corner = m_Tile.corners(0);
+    const auto      rows = BytesOf(m_Tile.frames.Crop({ corner.x, corner.y + top, step.frame }, { N, Lanes }));
+    for (int y = 0; y < Lanes; ++y)
+    {
+      for (Index x = 0; x <= rows.size.x; x += cacheLine)
+      {
+        hwy::Prefetch(&rows(Min(x, rows.size.x - 1), y));
+      }
+    }
+  }
+
   template <typename TPixel>
-  void
-  ReadIntensities(const View<const TPixel> & frames, const Step & step)
+  HWY_FLATTEN void
+  ReadIntensities(const View<const TPixel> & frames, const Step step)
   {
-    cpu::Vectorized([&] {
-      const TileShape shape = m_Tile.shape;
-      const Step      local = step;
-      for (int y = 0; y < N; ++y)
+    const TileShape shape = m_Tile.shape;
+    for (int y = 0; y < N; ++y)
+    {
+      const TPixel * const row = &frames(m_Tile.corners(0).x, m_Tile.corners(0).y + y, step.frame);
+      INDEPENDENT_ITERATIONS
+      for (int x = 0; x < N; ++x)
       {
-        const TPixel * const row = &frames(m_Tile.corners(0).x, m_Tile.corners(0).y + y, step.frame);
-        INDEPENDENT_ITERATIONS
-        for (int x = 0; x < N; ++x)
-        {
-          m_Intensities[y][x] = shape.Intensity(local, row[x]);
-        }
+        m_Intensities[y][x] = shape.Intensity(step, row[x]);
       }
-    });
+    }
   }
 
-  template <typename TBody>
+  /** Calls body(pack, lane, aperture, spectrum, pupil) for the bins of the window under one strip. */
+  template <bool VChanges, typename TBody>
   void
-  EachBin(const Step & step, const TBody & body)
+  EachBin(const Step step, int strip, const TBody & body)
   {
-    cpu::Vectorized([&] {
-      const TileShape shape = m_Tile.shape;
-      const Step      local = step;
-      const TBody     work = body;
-      const auto      height = static_cast<int>(shape.window.y);
-      for (int x = 0; x < shape.window.x; ++x)
-      {
-        for (int y = 0; y < height; y += Lanes)
+    const TileShape shape = m_Tile.shape;
+    const int       top = strip * Lanes;
+    const auto      rowsLeft = static_cast<int>(shape.window.y) - top;
+    for (int x = 0; x < shape.window.x; ++x)
+    {
+      Pack &        pack = m_Rows[strip][x];
+      float * const spectrumRe = m_Spectrum.Re(step.left + x, step.top + top);
+      float * const spectrumIm = m_Spectrum.Im(step.left + x, step.top + top);
+      float * const pupilRe = m_Pupil.Re(x, top);
+      float * const pupilIm = m_Pupil.Im(x, top);
+      ForLanes([&](int lane) {
+        ComplexFloat spectrum{ spectrumRe[lane], spectrumIm[lane] };
+        ComplexFloat pupil{ pupilRe[lane], pupilIm[lane] };
+        const float  aperture = Min(shape.Aperture(step, x, top + lane), static_cast<float>(Max(rowsLeft - lane, 0)));
+        body(pack, lane, aperture, spectrum, pupil);
+        if constexpr (VChanges)
         {
-          Strip<N> &    rows = m_Rows[y / Lanes];
-          float * const spectrumRe = m_Spectrum.Re(local.left + x, local.top + y);
-          float * const spectrumIm = m_Spectrum.Im(local.left + x, local.top + y);
-          float * const pupilRe = m_Pupil.Re(x, y);
-          float * const pupilIm = m_Pupil.Im(x, y);
-          ForLanes([&](int lane) {
-            ComplexFloat spectrum{ spectrumRe[lane], spectrumIm[lane] };
-            ComplexFloat pupil{ pupilRe[lane], pupilIm[lane] };
-            work(rows,
-                 x,
-                 lane,
-                 Min(shape.Aperture(local, x, y + lane), static_cast<float>(Max(height - y - lane, 0))),
-                 spectrum,
-                 pupil);
-            spectrumRe[lane] = spectrum.re;
-            spectrumIm[lane] = spectrum.im;
-            pupilRe[lane] = pupil.re;
-            pupilIm[lane] = pupil.im;
-          });
+          spectrumRe[lane] = spectrum.re;
+          spectrumIm[lane] = spectrum.im;
+          pupilRe[lane] = pupil.re;
+          pupilIm[lane] = pupil.im;
         }
-      }
-    });
+      });
+    }
   }
 
-  Misfit
-  CorrectColumns(int block)
+  HWY_FLATTEN void
+  CutWindow(const Step & step, int strip)
   {
-    const auto strips = static_cast<int>(m_Rows.size());
-    cpu::Vectorized([&] {
-      for (int i = 0; i < strips; ++i)
-      {
-        m_Columns.TakeTransposed(i, m_Rows[i], block);
-      }
-    });
-    m_Columns.ClearFrom(strips * Lanes);
-    m_Dft.template Run<1>(m_Columns);
+    EachBin<false>(
+      step, strip, [](Pack & pack, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
+        pack.Set(lane, spectrum * pupil * aperture);
+      });
+    std::fill(m_Rows[strip].begin() + m_Tile.shape.window.x, m_Rows[strip].end(), Pack{});
+  }
+
+  HWY_FLATTEN void
+  UpdateWindow(const Step & step, int strip, float objectStep, const PupilScale pupilScale)
+  {
+    EachBin<true>(
+      step, strip, [&](Pack & pack, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
+        UpdateBin(objectStep, pupilScale, pack.Get(lane) * (aperture * (1.0F / (N * N))), spectrum, pupil);
+      });
+  }
+
+  HWY_FLATTEN Misfit
+  CorrectColumns(int left)
+  {
+    const auto inRows = [&](int strip) {
+      return [first = &m_Rows[strip][StripDft<N>::PlaceOf(left)]](int x) -> Pack & {
+        return first[StripDft<N>::PlaceOf(x)];
+      };
+    };
+    const auto inColumns = [&](int strip) {
+      return [first = &m_Columns[strip * Lanes]](int y) -> Pack & { return first[y]; };
+    };
+    for (int strip = 0; strip < Strips(); ++strip)
+    {
+      TransposePacks(inRows(strip), inColumns(strip));
+    }
+    std::fill(m_Columns.begin() + Strips() * Lanes, m_Columns.end(), Pack{});
     float errors[Lanes] = {};
     float signals[Lanes] = {};
-    cpu::Vectorized([&] {
-      for (int y = 0; y < N; ++y)
-      {
-        const float fadeY = m_Fade[y];
-        ForLanes([&](int lane) {
-          const float weight = fadeY * m_Fade[block * Lanes + lane];
-          const float intensity = m_Intensities[y][block * Lanes + lane];
-          const float power = Norm(m_Columns.Get(y, lane));
-          const float excess = AmplitudeExcess(power, intensity);
-          m_Columns.Set(y, lane, m_Columns.Get(y, lane) * (weight * excess));
-          errors[lane] += weight * excess * (excess * power);
-          signals[lane] += weight * intensity;
-        });
-      }
+    m_Dft.ToPixels(m_Columns, [&](int y, int lane, ComplexFloat & field) {
+      const float weight = m_Fade[y] * m_Fade[left + lane];
+      const float intensity = m_Intensities[y][left + lane];
+      const float power = Norm(field);
+      const float excess = AmplitudeExcess(power, intensity);
+      field = field * (weight * excess);
+      errors[lane] += weight * excess * (excess * power);
+      signals[lane] += weight * intensity;
     });
-    m_Dft.template Run<-1>(m_Columns);
-    cpu::Vectorized([&] {
-      for (int i = 0; i < strips; ++i)
-      {
-        m_Rows[i].TakeTransposed(block, m_Columns, i);
-      }
-    });
+    m_Dft.ToFrequencies(m_Columns);
+    for (int strip = 0; strip < Strips(); ++strip)
+    {
+      TransposePacks(inColumns(strip), inRows(strip));
+    }
     return { std::accumulate(errors, errors + Lanes, 0.0F), std::accumulate(signals, signals + Lanes, 0.0F) };
   }
 
-  Strip<N>              m_Columns;
+  alignas(64) Strip<N> m_Columns;
   StripDft<N>           m_Dft;
   const Batch &         m_Tile;
   ColumnMajor           m_Spectrum;
@@ -241,7 +273,8 @@ TrySolve(const Batch &              batch,
       for (int visit = epoch.FirstVisit(); visit < epoch.frames; ++visit)
       {
         const Step & step = tile.steps(epoch.StepAt(visit));
-        const Misfit misfit = step.weight == 0 ? Misfit{} : solver->Update(step, epoch.objectStep, pupilScale);
+        const Step & next = tile.steps(epoch.StepAt(Min(visit + 1, epoch.frames - 1)));
+        const Misfit misfit = step.weight == 0 ? Misfit{} : solver->Update(step, next, epoch.objectStep, pupilScale);
         total = visit < 0 ? total : total + misfit;
       }
       tile.misfits(epoch.index) = total;
@@ -250,7 +283,22 @@ TrySolve(const Batch &              batch,
   }
   return true;
 }
-} // namespace
+
+bool
+SolveTiles(const Batch &              batch,
+           const std::vector<Epoch> & epochs,
+           const View<const float> &  peaks,
+           const Progress &           progress)
+{
+  return TrySolve<128>(batch, epochs, peaks, progress) || TrySolve<64>(batch, epochs, peaks, progress);
+}
+} // namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cudamicroscopy::fpm::sequential
+{
+HWY_EXPORT(SolveTiles);
 
 bool
 SolveFused(cpu::Executor & /*executor*/,
@@ -259,6 +307,7 @@ SolveFused(cpu::Executor & /*executor*/,
            const View<const float> &  peaks,
            const Progress &           progress)
 {
-  return TrySolve<128>(batch, epochs, peaks, progress) || TrySolve<64>(batch, epochs, peaks, progress);
+  return HWY_DYNAMIC_DISPATCH(SolveTiles)(batch, epochs, peaks, progress);
 }
 } // namespace cudamicroscopy::fpm::sequential
+#endif

@@ -1,16 +1,27 @@
 // SPDX-License-Identifier: Apache-2.0
-#pragma once
+// Highway includes this once for each instruction set, which is what the guard allows.
+#if defined(CUDA_MICROSCOPY_STRIP_H) == defined(HWY_TARGET_TOGGLE)
+#  ifdef CUDA_MICROSCOPY_STRIP_H
+#    undef CUDA_MICROSCOPY_STRIP_H
+#  else
+#    define CUDA_MICROSCOPY_STRIP_H
+#  endif
 
-#include "core/SmallDft.h"
-#include "cpu/Loops.h"
+#  include "core/SmallDft.h"
+#  include "cpu/Loops.h"
 
-namespace cudamicroscopy::fpm
+#  include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
 {
-constexpr int Lanes = 8;
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int Lanes = HWY_MIN(HWY_LANES(float), 16);
 
 /** Calls body(lane) for each SIMD lane, as one pass of vector instructions. */
 template <typename TBody>
-ALWAYS_INLINE void
+HWY_FLATTEN void
 ForLanes(const TBody & body)
 {
   INDEPENDENT_ITERATIONS
@@ -21,90 +32,169 @@ ForLanes(const TBody & body)
   }
 }
 
-/** N complex values in each SIMD lane: a few lines of an image, small enough for the first-level cache. */
-template <int N>
-struct alignas(64) Strip
+/** One complex value in each SIMD lane. */
+struct alignas(Lanes * sizeof(float)) Pack
 {
-  float re[N * Lanes];
-  float im[N * Lanes];
+  float re[Lanes];
+  float im[Lanes];
 
   ComplexFloat
-  Get(int i, int lane) const
+  Get(int lane) const
   {
-    return { re[i * Lanes + lane], im[i * Lanes + lane] };
+    return { re[lane], im[lane] };
   }
 
   void
-  Set(int i, int lane, const ComplexFloat & value)
+  Set(int lane, const ComplexFloat & value)
   {
-    re[i * Lanes + lane] = value.re;
-    im[i * Lanes + lane] = value.im;
-  }
-
-  void
-  ClearFrom(int first)
-  {
-    std::fill(re + first * Lanes, re + N * Lanes, 0.0F);
-    std::fill(im + first * Lanes, im + N * Lanes, 0.0F);
-  }
-
-  /** Takes a square block of another strip, with values and lanes swapped. */
-  void
-  TakeTransposed(int block, const Strip & from, int fromBlock)
-  {
-    const auto transpose = [](const float * source, float * target) {
-      ForLanes([=](int lane) { Unroll<Lanes>([=](int i) { target[i * Lanes + lane] = source[lane * Lanes + i]; }); });
-    };
-    transpose(from.re + fromBlock * Lanes * Lanes, re + block * Lanes * Lanes);
-    transpose(from.im + fromBlock * Lanes * Lanes, im + block * Lanes * Lanes);
+    re[lane] = value.re;
+    im[lane] = value.im;
   }
 };
 
-/** The unnormalised DFT of each lane of a strip, as N / 8 points and then 8. */
+/** A vector of the four values at an offset in each of the rows first, first + 4, and so on. */
+template <int VLanes, typename TRow>
+HWY_INLINE auto
+LoadQuads(const TRow & row, int first, int offset)
+{
+  const hn::CappedTag<float, VLanes> tag;
+  if constexpr (VLanes <= 4)
+  {
+    return hn::Load(tag, row(first) + offset);
+  }
+  else
+  {
+    return Combine(
+      tag, LoadQuads<VLanes / 2>(row, first + VLanes / 2, offset), LoadQuads<VLanes / 2>(row, first, offset));
+  }
+}
+
+/** to(i)[j] = from(j)[i] over a square. The loads move blocks of 4 x 4 into place, and shuffles turn those. */
+template <int VLanes = Lanes, typename TFrom, typename TTo>
+HWY_INLINE void
+Transpose(const TFrom & from, const TTo & to)
+{
+  if constexpr (VLanes == 1)
+  {
+    *to(0) = *from(0);
+  }
+  else
+  {
+    const hn::CappedTag<float, VLanes> tag;
+    for (int i = 0; i < VLanes; i += 4)
+    {
+      const auto a = LoadQuads<VLanes>(from, 0, i);
+      const auto b = LoadQuads<VLanes>(from, 1, i);
+      const auto c = LoadQuads<VLanes>(from, 2, i);
+      const auto d = LoadQuads<VLanes>(from, 3, i);
+      const auto lowAC = InterleaveLower(tag, a, c);
+      const auto lowBD = InterleaveLower(tag, b, d);
+      const auto highAC = InterleaveUpper(tag, a, c);
+      const auto highBD = InterleaveUpper(tag, b, d);
+      Store(InterleaveLower(tag, lowAC, lowBD), tag, to(i));
+      Store(InterleaveUpper(tag, lowAC, lowBD), tag, to(i + 1));
+      Store(InterleaveLower(tag, highAC, highBD), tag, to(i + 2));
+      Store(InterleaveUpper(tag, highAC, highBD), tag, to(i + 3));
+    }
+  }
+}
+
+/** Swaps packs and lanes. from(i) and to(i) give the packs of the two squares. */
+template <typename TFrom, typename TTo>
+HWY_INLINE void
+TransposePacks(const TFrom & from, const TTo & to)
+{
+  Transpose([&](int i) { return from(i).re; }, [&](int i) { return to(i).re; });
+  Transpose([&](int i) { return from(i).im; }, [&](int i) { return to(i).im; });
+}
+
+/** A few lines of an image, one in each SIMD lane, small enough for the first-level cache. */
+template <int N>
+using Strip = std::array<Pack, N>;
+
+/** The unnormalised DFTs of a strip's lanes, in place, as N / 8 points and then 8. Frequencies lie in order; pixels lie
+ * at PlaceOf(), which saves sorting them. */
 template <int N>
 class StripDft
 {
 public:
+  static constexpr int Groups = N / 8;
+
   StripDft()
   {
     for (int i = 0; i < N; ++i)
     {
-      m_Roots[i] = PhasorFloat(static_cast<double>(i) / N);
+      const int group = i / 8;
+      m_Twiddles[i] = PhasorFloat(static_cast<double>(group * (i % 8)) / N);
     }
   }
 
-  template <int VSign>
-  void
-  Run(Strip<N> & strip)
+  /** It adds up over the bits of its argument. */
+  static constexpr int
+  PlaceOf(int pixel)
   {
-    cpu::Vectorized([&] {
-      constexpr int first = N / 8;
-      for (int c = 0; c < 8; ++c)
-      {
-        ForLanes([&](int lane) {
-          ComplexFloat values[first];
-          Unroll<first>([&](int i) { values[i] = strip.Get(c + 8 * i, lane); });
-          SmallDft<first, VSign>(values);
-          Unroll<first>([&](int k) { m_Between.Set(8 * k + c, lane, values[k]); });
-        });
-      }
-      for (int k = 0; k < first; ++k)
-      {
-        ComplexFloat twiddles[8];
-        Unroll<8>([&](int c) { twiddles[c] = { m_Roots[c * k].re, VSign * m_Roots[c * k].im }; });
-        ForLanes([&](int lane) {
-          ComplexFloat values[8];
-          values[0] = m_Between.Get(8 * k, lane);
-          Unroll<7>([&](int c) { values[c + 1] = m_Between.Get(8 * k + c + 1, lane) * twiddles[c + 1]; });
-          SmallDft<8, VSign>(values);
-          Unroll<8>([&](int j) { strip.Set(k + first * j, lane, values[j]); });
-        });
-      }
+    return pixel % Groups * 8 + pixel / Groups;
+  }
+
+  /** Calls change(pixel, lane, value) on each result while it is in a register. */
+  template <typename TChange>
+  HWY_FLATTEN void
+  ToPixels(Strip<N> & strip, const TChange & change) const
+  {
+    AcrossGroups<1>(strip);
+    InGroups(strip, [&](const ComplexFloat * twiddles, ComplexFloat * values, int group, int lane) {
+      Unroll<7>([&](int i) { values[i + 1] = values[i + 1] * twiddles[i + 1]; });
+      SmallDft<8, 1>(values);
+      Unroll<8>([&](int i) { change(group + Groups * i, lane, values[i]); });
     });
   }
 
+  HWY_FLATTEN void
+  ToFrequencies(Strip<N> & strip) const
+  {
+    InGroups(strip, [](const ComplexFloat * twiddles, ComplexFloat * values, int /*group*/, int /*lane*/) {
+      SmallDft<8, -1>(values);
+      Unroll<7>([&](int i) { values[i + 1] = values[i + 1] * Conjugate(twiddles[i + 1]); });
+    });
+    AcrossGroups<-1>(strip);
+  }
+
 private:
-  Strip<N>     m_Between;
-  ComplexFloat m_Roots[N];
+  template <int VSign>
+  static void
+  AcrossGroups(Strip<N> & strip)
+  {
+    for (int first = 0; first < 8; ++first)
+    {
+      ForLanes([&](int lane) {
+        ComplexFloat values[Groups];
+        Unroll<Groups>([&](int i) { values[i] = strip[first + 8 * i].Get(lane); });
+        SmallDft<Groups, VSign>(values);
+        Unroll<Groups>([&](int i) { strip[first + 8 * i].Set(lane, values[i]); });
+      });
+    }
+  }
+
+  template <typename TBody>
+  void
+  InGroups(Strip<N> & strip, const TBody & body) const
+  {
+    for (int group = 0; group < Groups; ++group)
+    {
+      ComplexFloat twiddles[8];
+      Unroll<8>([&](int i) { twiddles[i] = m_Twiddles[8 * group + i]; });
+      ForLanes([&](int lane) {
+        ComplexFloat values[8];
+        Unroll<8>([&](int i) { values[i] = strip[8 * group + i].Get(lane); });
+        body(twiddles, values, group, lane);
+        Unroll<8>([&](int i) { strip[8 * group + i].Set(lane, values[i]); });
+      });
+    }
+  }
+
+  ComplexFloat m_Twiddles[N];
 };
-} // namespace cudamicroscopy::fpm
+} // namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

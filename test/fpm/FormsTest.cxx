@@ -7,6 +7,7 @@
 #include "support/Backends.h"
 
 #include <cstring>
+#include <hwy/targets.h>
 #include <random>
 
 namespace cudamicroscopy::test
@@ -109,6 +110,22 @@ TEST_P(Forms, FusedEqualsPlainForNarrowAndWidePupils)
       parameters.tileSize = tile;
       ExpectFusedEqualsPlainOnCpu();
     }
+  }
+}
+
+TEST_P(Forms, FusedEqualsPlainOnEveryInstructionSet)
+{
+  for (const Index tile : { 64, 128 })
+  {
+    Prepare(tile, tile);
+    parameters.tileSize = tile;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
+    {
+      SCOPED_TRACE(hwy::TargetName(target));
+      hwy::SetSupportedTargetsForTest(target);
+      ExpectFusedEqualsPlainOnCpu();
+    }
+    hwy::SetSupportedTargetsForTest(0);
   }
 }
 
