@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Arguments.h"
 
+#include "cli/Enumerate.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -95,13 +96,15 @@ ParseNumbers(const Parameter & parameter, const std::string & text)
 double
 ParseChoice(const Parameter & parameter, const std::string & text)
 {
-  const auto  found = std::find(parameter.choices.begin(), parameter.choices.end(), Lowercase(text));
-  std::string names;
-  for (const auto & choice : parameter.choices)
-  {
-    names += (names.empty() ? "" : choice == parameter.choices.back() ? " or " : ", ") + choice;
-  }
-  RequireUsage(found != parameter.choices.end(), Spelling(parameter), " has '", text, "'; use ", names, ".");
+  const auto found = std::find(parameter.choices.begin(), parameter.choices.end(), Lowercase(text));
+
+  RequireUsage(found != parameter.choices.end(),
+               Spelling(parameter),
+               " has '",
+               text,
+               "'; use ",
+               Enumerate(parameter.choices, "or"),
+               ".");
   return static_cast<double>(found - parameter.choices.begin());
 }
 } // namespace

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Job.h"
 
+#include "cli/Interrupts.h"
 #include "cli/Terminal.h"
 #include "itkCudaMicroscopyRuntime.h"
 
@@ -24,6 +25,7 @@ void
 Job::CheckOutput(const std::string & name, const Header & header) const
 {
   RequireFormatHolds(OutputPath(name), header);
+  m_Outputs.RequireRoomForCompanions(name);
 }
 
 std::unique_ptr<ImageWriter>

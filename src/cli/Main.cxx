@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cli/Interrupts.h"
 #include "cli/Job.h"
 #include "cli/Parser.h"
 #include "cli/Terminal.h"
+#include "cli/slicer/Module.h"
 
 #include <iostream>
 
@@ -25,9 +27,16 @@ main(int argc, char ** argv)
   constexpr int misused = 2;
   try
   {
-    if (auto invocation = ParseCommandLine(argc, argv))
+    CatchInterrupts([] {
+      Outputs::Abandon();
+      std::_Exit(Complain(cudamicroscopy::Aborted().what(), failed));
+    });
+    if (argc > 2 && argv[1] == slicer::ModuleFlag)
     {
-      CatchInterrupts();
+      slicer::RunModule(argv[2], { argv + 3, argv + argc });
+    }
+    else if (auto invocation = ParseCommandLine(argc, argv))
+    {
       Terminal terminal(invocation->command.name);
       Job      job(invocation->command, std::move(invocation->arguments), terminal);
       invocation->command.run(job);

@@ -1,24 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/NumberFile.h"
 
+#include "cli/io/TextFile.h"
 #include "core/Error.h"
 
 #include <algorithm>
-#include <fstream>
 
 namespace cudamicroscopy::cli
 {
 std::vector<double>
 ReadNumbers(const std::string & path)
 {
-  std::ifstream file(path);
-  Require(file.is_open(), "'", path, "' cannot be opened; check its name and permissions.");
   std::vector<double> numbers;
-  std::string         line;
-  for (int lineNumber = 1; std::getline(file, line); ++lineNumber)
+  int                 lineNumber = 0;
+  for (std::string line : ReadLines(path))
   {
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    line = line.substr(0, line.find('#')).substr(line.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0);
+    ++lineNumber;
+    line = line.substr(0, line.find('#'));
     std::replace_if(
       line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
     std::istringstream words(line);

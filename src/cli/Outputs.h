@@ -18,8 +18,16 @@ public:
   std::string
   Path(const std::string & name) const;
 
+  /** Refuses an output whose other files, as a trial write left them, belong to something else. */
+  void
+  RequireRoomForCompanions(const std::string & name) const;
+
   void
   Commit() const;
+
+  /** For a thread that is about to end the program: removes what has been written, and lets no more be committed. */
+  static void
+  Abandon();
 
 private:
   struct Staged

@@ -2,7 +2,6 @@
 #include "cli/Terminal.h"
 
 #include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <unistd.h>
@@ -11,29 +10,8 @@ namespace cudamicroscopy::cli
 {
 namespace
 {
-std::atomic<bool> interrupted{ false };
-bool              progressIsShown = false;
-
-void
-OnInterrupt(int signal)
-{
-  interrupted = true;
-  std::signal(signal, SIG_DFL); // a second one ends the program at once
-}
+std::atomic<bool> progressIsShown{ false };
 } // namespace
-
-void
-CatchInterrupts()
-{
-  std::signal(SIGINT, OnInterrupt);
-  std::signal(SIGTERM, OnInterrupt);
-}
-
-bool
-WasInterrupted()
-{
-  return interrupted;
-}
 
 void
 Terminal::ShowProgress(double fraction)

@@ -5,12 +5,6 @@
 
 namespace cudamicroscopy::cli
 {
-/** From now on Ctrl-C and SIGTERM only ask the job to stop, so that it can remove its partial outputs. */
-void
-CatchInterrupts();
-
-bool
-WasInterrupted();
 
 /** Shows results on stdout, and a progress line on stderr if that is a terminal. */
 class Terminal : public Host

@@ -53,10 +53,9 @@ FilterVolumes(Job &                                         job,
               const std::function<Raster(const Raster &)> & filter)
 {
   Require(!input.header.IsComplex(), "The image is complex; give a real one, such as its amplitude.");
-  if (input.header.lostShear)
+  if (!input.header.caveat.empty())
   {
-    job.Warn("The input's axes are not at right angles, and the output gets the nearest that are; copy the input's "
-             "sform to it if the shear matters.");
+    job.Warn(input.header.caveat);
   }
   Header header = input.header;
   header.component = result;

@@ -35,6 +35,13 @@ Header::ComponentBytes() const
   return bytes;
 }
 
+double
+Header::Bytes() const
+{
+  return std::accumulate(
+    size.begin(), size.end(), static_cast<double>(channels * ComponentBytes()), std::multiplies<double>());
+}
+
 std::string
 Header::DescribeSize() const
 {
@@ -49,10 +56,7 @@ Header::DescribeSize() const
 Raster
 Raster::Allocate(const Header & header)
 {
-  const double bytes = std::accumulate(header.size.begin(),
-                                       header.size.end(),
-                                       static_cast<double>(header.channels * header.ComponentBytes()),
-                                       std::multiplies<double>());
+  const double bytes = header.Bytes();
   cpu::RequireHostMemory(bytes, "An image of " + header.DescribeSize() + " pixels", "crop it or use a larger machine");
   const std::shared_ptr<std::byte[]> pixels(new std::byte[header.Rows() * header.RowBytes()]);
   cpu::AdviseLargePages(pixels.get(), static_cast<Index>(bytes));

@@ -86,6 +86,9 @@ struct Header
   {
     return Size(0) * channels * ComponentBytes();
   }
+  /** Of all pixels, and free of overflow whatever a file claims. */
+  double
+  Bytes() const;
   bool
   IsComplex() const
   {
@@ -105,8 +108,8 @@ struct Header
   unsigned int                     channels = 1;
   /** False for TIFF, PNG, BMP and JPEG, whose resolution is usually a printer's. */
   bool hasPhysicalSpacing = true;
-  /** The file's axes are not at right angles, as ITK's must be; direction holds the nearest that are. */
-  bool lostShear = false;
+  /** A warning, if the file's axes cannot be kept as they are. */
+  std::string caveat;
 };
 
 /** An image in memory as its file holds it, with channels interleaved. */

@@ -6,9 +6,8 @@
 #include "core/Text.h"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
-#include <set>
+#include <fstream>
 
 namespace cudamicroscopy::cli
 {
@@ -16,11 +15,6 @@ namespace fs = std::filesystem;
 
 namespace
 {
-bool
-HasExtension(const fs::path & path, const std::set<std::string> & extensions)
-{
-  return extensions.count(Lowercase(path.extension().string())) > 0;
-}
 
 bool
 IsTiff(const std::string & path)
@@ -34,41 +28,73 @@ IsPicture(const std::string & path)
   return IsTiff(path) || HasExtension(path, { ".png", ".bmp", ".jpg", ".jpeg" });
 }
 
-/** The name in lower case, with every number padded to one width. */
-std::string
-NaturalKey(const std::string & name)
-{
-  constexpr std::size_t width = 24;
-  std::string           key;
-  for (std::size_t at = 0; at < name.size();)
-  {
-    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
-    key +=
-      digits == 0 ? name.substr(at, 1) : std::string(width - std::min(digits, width), '0') + name.substr(at, digits);
-    at += std::max<std::size_t>(digits, 1);
-  }
-  return Lowercase(key);
-}
 } // namespace
+
+bool
+HasExtension(const std::string & path, const std::vector<std::string> & extensions)
+{
+  const std::string name = Lowercase(path);
+  return std::any_of(extensions.begin(), extensions.end(), [&](const std::string & extension) {
+    return name.size() > extension.size() && std::equal(extension.rbegin(), extension.rend(), name.rbegin());
+  });
+}
+
+bool
+HasImageExtension(const std::string & path)
+{
+  return IsPicture(path) || HasExtension(path, { ".nrrd", ".mha", ".mhd", ".nii", ".nii.gz", ".dcm" });
+}
+
+void
+RequireFile(const std::string & path)
+{
+  Require(fs::exists(path), "'", path, "' does not exist; check the path.");
+  Require(!fs::is_directory(path), "'", path, "' is a folder; give an image file.");
+  Require(fs::is_regular_file(path) && std::ifstream(path).is_open(),
+          "'",
+          path,
+          "' cannot be opened; check that it is a file which you may read.");
+}
+
+void
+RequirePlausible(const Header & header, const std::string & path)
+{
+  constexpr double bestCompression = 1e5;
+  const bool       detached = HasExtension(path, { ".mhd", ".nhdr", ".hdr" });
+  const auto       stored = static_cast<double>(detached ? fs::space(path).capacity : fs::file_size(path));
+  Require(header.Bytes() > 0, "'", path, "' holds no pixels; check the file.");
+  Require(header.Bytes() <= std::max(1e9, stored * (detached ? 1 : bestCompression)),
+          "'",
+          path,
+          "' claims ",
+          header.DescribeSize(),
+          " pixels, or ",
+          DescribeBytes(header.Bytes()),
+          ", which it cannot hold; it is truncated or damaged, so copy or export it again.");
+}
 
 std::unique_ptr<ImageReader>
 OpenImage(const std::string & path)
 {
-  Require(fs::exists(path), "'", path, "' does not exist; check the path.");
-  Require(!fs::is_directory(path), "'", path, "' is a folder; give an image file.");
+  RequireFile(path);
   auto reader = IsTiff(path) ? OpenTiff(path) : OpenWithItk(path);
   reader->header.hasPhysicalSpacing = FormatHasSpacing(path);
-  Require(reader->header.Pixels() > 0, "'", path, "' holds no pixels; check the file.");
+  RequirePlausible(reader->header, path);
   return reader;
+}
+
+Raster
+ReadRaster(ImageReader & reader)
+{
+  Raster raster = Raster::Allocate(reader.header);
+  reader.Read(0, reader.header.Size(1), raster.pixels.get());
+  return raster;
 }
 
 Raster
 ReadRaster(const std::string & path)
 {
-  const auto reader = OpenImage(path);
-  Raster     raster = Raster::Allocate(reader->header);
-  reader->Read(0, reader->header.Size(1), raster.pixels.get());
-  return raster;
+  return ReadRaster(*OpenImage(path));
 }
 
 std::unique_ptr<ImageWriter>
@@ -92,6 +118,24 @@ FormatHasSpacing(const std::string & path)
 void
 RequireFormatHolds(const std::string & path, const Header & header)
 {
+  const std::string name = fs::path(path).filename().string();
+  Require((std::ofstream(path) << std::string(4096, '\0')).flush().good(),
+          "'",
+          name,
+          "' cannot be written; check the free disk space.");
+  fs::remove(path);
+  const std::size_t longest = HasExtension(path, { ".nii", ".nii.gz", ".hdr", ".img" }) ? 32767
+                              : HasExtension(path, { ".jpg", ".jpeg" })                 ? 65500
+                                                                                        : SIZE_MAX;
+  Require(*std::max_element(header.size.begin(), header.size.end()) <= longest,
+          "The format of '",
+          name,
+          "' holds at most ",
+          longest,
+          " pixels along an axis, not ",
+          header.DescribeSize(),
+          "; use .tif or .nrrd.");
+
   // Each format has its own limits, so try a tiny image of the same kind.
   Header tiny = header;
   std::transform(tiny.size.begin(), tiny.size.end(), tiny.size.begin(), [](std::size_t length) {
@@ -113,7 +157,7 @@ RequireFormatHolds(const std::string & path, const Header & header)
   fs::remove(path, ignored);
   Require(holds,
           "The format of '",
-          fs::path(path).filename().string(),
+          name,
           "' is unknown or cannot hold this ",
           header.Planes() > 1 ? "stack" : "image",
           " of ",
@@ -125,25 +169,4 @@ RequireFormatHolds(const std::string & path, const Header & header)
           ".nrrd or .nii.");
 }
 
-std::vector<std::string>
-ListNumberedImages(const std::string & folder)
-{
-  std::vector<std::pair<std::string, std::string>> found;
-  for (const auto & entry : fs::directory_iterator(folder))
-  {
-    const std::string stem = entry.path().stem().string();
-    const bool        isImage = IsPicture(entry.path().string()) ||
-                         HasExtension(entry.path(), { ".nrrd", ".mha", ".mhd", ".nii", ".gz", ".dcm" });
-    if (isImage && !entry.is_directory() && stem.front() != '.' &&
-        stem.find_first_of("0123456789") != std::string::npos)
-    {
-      found.emplace_back(NaturalKey(stem), entry.path().string());
-    }
-  }
-  Require(!found.empty(), "The folder '", folder, "' holds no numbered images; name them like 001.tif.");
-  std::sort(found.begin(), found.end());
-  std::vector<std::string> paths(found.size());
-  std::transform(found.begin(), found.end(), paths.begin(), [](const auto & entry) { return entry.second; });
-  return paths;
-}
 } // namespace cudamicroscopy::cli

@@ -38,9 +38,27 @@ public:
   Append(const void * pixels, std::size_t rows) = 0;
 };
 
+/** In any case. Give the extensions in lower case, with their dot. */
+bool
+HasExtension(const std::string & path, const std::vector<std::string> & extensions);
+
+bool
+HasImageExtension(const std::string & path);
+
+/** Refuses a path that is not a file which can be read. */
+void
+RequireFile(const std::string & path);
+
+/** Refuses a header with no pixels, or with more than the file could hold however well they were compressed. */
+void
+RequirePlausible(const Header & header, const std::string & path);
+
 /** Reads the header alone. */
 std::unique_ptr<ImageReader>
 OpenImage(const std::string & path);
+
+Raster
+ReadRaster(ImageReader & reader);
 
 Raster
 ReadRaster(const std::string & path);
@@ -60,7 +78,4 @@ FormatHasSpacing(const std::string & path);
 void
 RequireFormatHolds(const std::string & path, const Header & header);
 
-/** The images in a folder that have a number in their name, in natural order: 2 before 10. */
-std::vector<std::string>
-ListNumberedImages(const std::string & folder);
 } // namespace cudamicroscopy::cli

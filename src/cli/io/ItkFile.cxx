@@ -2,7 +2,9 @@
 #include "cli/io/ItkFile.h"
 
 #include "cli/Terminal.h"
-#include "cli/io/Nifti.h"
+#include "cli/io/Completeness.h"
+
+#include "itkBMPImageIO.h"
 
 #include "itkImageIOFactory.h"
 #include "itkImageIOFactoryRegisterManager.h"
@@ -11,6 +13,7 @@
 #include "itkMetaImageIO.h"
 #include "itkNiftiImageIO.h"
 
+#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -91,7 +94,11 @@ public:
     });
     std::string corrected;
     itk::ExposeMetaData(m_Io->GetMetaDataDictionary(), "ITK_sform_corrected", corrected);
-    header.lostShear = corrected == "YES";
+    if (corrected == "YES")
+    {
+      header.caveat = "The input's axes are not at right angles, and the output gets the nearest that are; copy the "
+                      "input's sform to it if the shear matters.";
+    }
     for (unsigned int axis = 0; axis < m_Io->GetNumberOfDimensions(); ++axis)
     {
       header.size.push_back(m_Io->GetDimensions(axis));
@@ -123,6 +130,8 @@ public:
     m_Io->SetIORegion(RowsOf(header, firstRow, rows));
     Quietly(m_Damaged, [&] {
       Require(dynamic_cast<itk::NiftiImageIO *>(m_Io.GetPointer()) == nullptr || NiftiIsComplete(m_Io->GetFileName()),
+              m_Damaged);
+      Require(dynamic_cast<itk::BMPImageIO *>(m_Io.GetPointer()) == nullptr || BmpIsComplete(m_Io->GetFileName()),
               m_Damaged);
       m_Io->Read(pixels);
     });
@@ -210,7 +219,12 @@ private:
   Write(const void * pixels, const itk::ImageIORegion & region)
   {
     m_Io->SetIORegion(region);
-    Quietly(m_Failure, [&] { m_Io->Write(pixels); });
+    Quietly(m_Failure, [&] {
+      // Several of ITK's writers ignore a failed write, which leaves only this trace.
+      errno = 0;
+      m_Io->Write(pixels);
+      Require(errno != ENOSPC && errno != EDQUOT && errno != EFBIG && errno != EIO, m_Failure);
+    });
   }
 
   bool                      m_Holds = false;

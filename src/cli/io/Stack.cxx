@@ -4,15 +4,32 @@
 #include "cli/io/Convert.h"
 
 #include <algorithm>
-#include <cstring>
-#include <filesystem>
 
 namespace cudamicroscopy::cli
 {
 Stack::Stack(const std::string & path, std::optional<unsigned int> channel)
-  : m_Paths(std::filesystem::is_directory(path) ? ListNumberedImages(path) : std::vector{ path })
+  : Stack(ListImages(path), channel)
+{}
+
+Stack::Stack(Paths paths, std::optional<unsigned int> channel)
+  : m_Paths(std::move(paths))
   , m_Channel(channel)
   , m_First(OpenImage(m_Paths.front()))
+{
+  ReadHeaders();
+}
+
+Stack::Stack(const std::string & path, std::unique_ptr<ImageReader> array)
+  : m_Paths{ path }
+  , m_First(std::move(array))
+{
+  m_First->header.hasPhysicalSpacing = false;
+  RequirePlausible(m_First->header, path);
+  ReadHeaders();
+}
+
+void
+Stack::ReadHeaders()
 {
   const Header & first = m_First->header;
   std::size_t    frames = 0;

@@ -2,18 +2,21 @@
 #pragma once
 
 #include "cli/io/ImageFile.h"
-
-#include <optional>
+#include "cli/io/ImageList.h"
 
 namespace cudamicroscopy::cli
 {
-/** Grey frames of one size: the planes of a file, or the numbered images in a folder. Only headers are read at first.
- */
+/** Grey frames of one size: the planes of one file or of many. Only headers are read at first. */
 class Stack
 {
 public:
-  /** channel chooses from colour frames. */
+  /** path is any that ListImages takes. channel chooses from colour frames. */
   explicit Stack(const std::string & path, std::optional<unsigned int> channel = std::nullopt);
+
+  Stack(Paths paths, std::optional<unsigned int> channel);
+
+  /** An array that is open already, in the file of this name. */
+  Stack(const std::string & path, std::unique_ptr<ImageReader> array);
 
   /** Scalar and three-dimensional, with the component of the files. */
   const Header &
@@ -49,11 +52,13 @@ public:
   ReadFrame(std::size_t frame);
 
 private:
+  void
+  ReadHeaders();
   Raster
   ReadFile(ImageReader & reader, const std::string & path, std::size_t firstRow, std::size_t rows, Component component)
     const;
 
-  std::vector<std::string>     m_Paths;
+  Paths                        m_Paths;
   std::optional<unsigned int>  m_Channel;
   std::unique_ptr<ImageReader> m_First;
   Header                       m_Header;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cli/io/ImageJ.h"
 #include "cli/io/Tiff.h"
 #include "cli/io/TiffHandle.h"
 #include "cpu/Parallel.h"
@@ -26,7 +27,26 @@ struct Layout
     , blockWidth(tiled ? tiff.Tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : width)
     , blockHeight(tiled ? tiff.Tag<std::uint32_t>(TIFFTAG_TILELENGTH)
                         : std::min<std::size_t>(tiff.Tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), height))
-  {}
+  {
+    if (photometric == PHOTOMETRIC_YCBCR && tiff.Tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG)
+    {
+      tiff.Check(TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0);
+      photometric = PHOTOMETRIC_RGB;
+    }
+  }
+
+  /** Unsigned samples that do not fill their bytes, such as a mask's or a 12-bit camera's. */
+  bool
+  IsPacked() const
+  {
+    return format == SAMPLEFORMAT_UINT && samples == 1 && bits < 16 && bits % 8 != 0;
+  }
+
+  int
+  UnpackedBits() const
+  {
+    return IsPacked() ? (bits + 7) / 8 * 8 : bits;
+  }
 
   std::size_t width;
   std::size_t height;
@@ -53,9 +73,9 @@ HeaderOf(const TiffHandle & tiff, const Layout & layout, std::size_t pages, cons
   };
   const bool palette = layout.photometric == PHOTOMETRIC_PALETTE;
   const bool complex = layout.format == SAMPLEFORMAT_COMPLEXIEEEFP;
-  const auto found = components.find({ layout.format, layout.bits });
+  const auto found = components.find({ layout.format, layout.UnpackedBits() });
   Require(found != components.end() && layout.photometric <= PHOTOMETRIC_PALETTE &&
-            (!palette || (layout.bits == 8 && layout.samples == 1)) && (!complex || layout.samples == 1),
+            (!palette || (layout.bits <= 8 && layout.samples == 1)) && (!complex || layout.samples == 1),
           "'",
           path,
           "' has ",
@@ -74,25 +94,43 @@ HeaderOf(const TiffHandle & tiff, const Layout & layout, std::size_t pages, cons
                                         : Pixel::VECTOR;
   const auto   unit = tiff.Tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   const char * description = tiff.Tag<const char *>(TIFFTAG_IMAGEDESCRIPTION, "");
-  const bool   imageJMicrons = std::strstr(description, "\nunit=micron") != nullptr ||
-                             std::strstr(description, "\nunit=um") != nullptr ||
-                             std::strstr(description, "\nunit=\\u00B5m") != nullptr;
   for (const int axis : { 0, 1 })
   {
     const auto   resolution = tiff.Tag<float>(axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION);
-    const double unitMm = imageJMicrons ? 1e-3 : unit == RESUNIT_CENTIMETER ? 10 : unit == RESUNIT_INCH ? 25.4 : 1;
+    const double unitMm = ImageJUsesMicrons(description) ? 1e-3
+                          : unit == RESUNIT_CENTIMETER   ? 10
+                          : unit == RESUNIT_INCH         ? 25.4
+                                                         : 1;
     header.spacing[axis] = resolution > 0 ? unitMm / resolution : 1;
   }
+  CheckImageJStack(description, path, header);
   return header;
+}
+
+/** The highest bit comes first. */
+template <typename T>
+void
+Unpack(const std::byte * packed, int bits, std::size_t count, std::byte * pixels)
+{
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    T value = 0;
+    for (std::size_t bit = i * bits; bit < (i + 1) * bits; ++bit)
+    {
+      value = static_cast<T>(value << 1 | (std::to_integer<int>(packed[bit / 8]) >> (7 - bit % 8) & 1));
+    }
+    std::memcpy(pixels + i * sizeof(T), &value, sizeof(T));
+  }
 }
 
 /** Reads rows of the current page with their samples interleaved. */
 void
 ReadRows(const TiffHandle & tiff, const Layout & layout, std::size_t firstRow, std::size_t rows, std::byte * pixels)
 {
-  const std::size_t pixelBytes = layout.samples * layout.bits / 8;
+  const std::size_t pixelBytes = layout.samples * layout.UnpackedBits() / 8;
   const std::size_t storedBytes = pixelBytes / layout.planes;
-  const auto        blockBytes = static_cast<tmsize_t>(layout.blockWidth * layout.blockHeight * storedBytes);
+  const std::size_t lineBytes = (layout.blockWidth * layout.samples / layout.planes * layout.bits + 7) / 8;
+  const auto        blockBytes = static_cast<tmsize_t>(layout.blockHeight * lineBytes);
   const std::unique_ptr<std::byte[]> block(new std::byte[blockBytes]);
   for (std::size_t plane = 0; plane < layout.planes; ++plane)
   {
@@ -101,20 +139,29 @@ ReadRows(const TiffHandle & tiff, const Layout & layout, std::size_t firstRow, s
       const std::size_t bottom = std::min(top + layout.blockHeight, firstRow + rows);
       for (std::size_t left = 0; left < layout.width; left += layout.blockWidth)
       {
-        const auto needed = static_cast<tmsize_t>((bottom - top) * layout.blockWidth * storedBytes);
+        const auto needed = static_cast<tmsize_t>((bottom - top) * lineBytes);
         tiff.Check(needed <=
                    (layout.tiled
                       ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), block.get(), blockBytes)
                       : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), block.get(), needed)));
+        if (layout.photometric == PHOTOMETRIC_MINISWHITE && layout.format == SAMPLEFORMAT_UINT)
+        {
+          std::transform(block.get(), block.get() + needed, block.get(), [](std::byte value) { return ~value; });
+        }
         const std::size_t width = std::min(layout.blockWidth, layout.width - left);
         const std::size_t run = layout.planes == 1 ? width : 1;
         for (std::size_t y = std::max(top, firstRow); y < bottom; ++y)
         {
+          const std::byte * line = &block[(y - top) * lineBytes];
+          std::byte *       target = pixels + ((y - firstRow) * layout.width + left) * pixelBytes + plane * storedBytes;
+          if (layout.IsPacked())
+          {
+            (pixelBytes == 1 ? Unpack<std::uint8_t> : Unpack<std::uint16_t>)(line, layout.bits, width, target);
+            continue;
+          }
           for (std::size_t x = 0; x < width; x += run)
           {
-            std::memcpy(pixels + ((y - firstRow) * layout.width + left + x) * pixelBytes + plane * storedBytes,
-                        &block[((y - top) * layout.blockWidth + x) * storedBytes],
-                        run * storedBytes);
+            std::memcpy(target + x * pixelBytes, line + x * storedBytes, run * storedBytes);
           }
         }
       }
@@ -122,23 +169,15 @@ ReadRows(const TiffHandle & tiff, const Layout & layout, std::size_t firstRow, s
   }
 }
 
-/** Turns what ReadRows gave into what the header promises, in place. */
+/** Turns indices into RGB, in place. */
 void
-Interpret(const TiffHandle & tiff, const Layout & layout, std::size_t count, std::byte * pixels)
+ApplyPalette(const TiffHandle & tiff, std::size_t count, std::byte * pixels)
 {
-  if (layout.photometric == PHOTOMETRIC_MINISWHITE && layout.format == SAMPLEFORMAT_UINT)
+  std::uint16_t * colours[3] = {};
+  tiff.Check(TIFFGetField(tiff, TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]) != 0);
+  for (std::size_t i = 3 * count; i-- > 0;)
   {
-    std::transform(
-      pixels, pixels + count * layout.samples * layout.bits / 8, pixels, [](std::byte value) { return ~value; });
-  }
-  if (layout.photometric == PHOTOMETRIC_PALETTE)
-  {
-    std::uint16_t * colours[3] = {};
-    tiff.Check(TIFFGetField(tiff, TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]) != 0);
-    for (std::size_t i = 3 * count; i-- > 0;)
-    {
-      pixels[i] = static_cast<std::byte>(colours[i % 3][static_cast<int>(pixels[i / 3])] >> 8);
-    }
+    pixels[i] = static_cast<std::byte>(colours[i % 3][static_cast<int>(pixels[i / 3])] >> 8);
   }
 }
 
@@ -218,7 +257,10 @@ private:
     tiff.Check(TIFFSetSubDirectory(tiff, m_Pages[page]) != 0);
     const Layout layout(tiff);
     ReadRows(tiff, layout, firstRow, rows, pixels);
-    Interpret(tiff, layout, rows * layout.width, pixels);
+    if (layout.photometric == PHOTOMETRIC_PALETTE)
+    {
+      ApplyPalette(tiff, rows * layout.width, pixels);
+    }
   }
 
   /** Not mapped into memory, which would count the whole file against a memory limit. */

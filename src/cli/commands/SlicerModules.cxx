@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/Job.h"
+#include "cli/slicer/Module.h"
+#include "cli/slicer/Widget.h"
+#include "cli/slicer/Xml.h"
+
+#include <fstream>
+
+namespace cudamicroscopy::cli
+{
+namespace
+{
+namespace fs = std::filesystem;
+
+/** to-off-axis becomes CudaMicroscopyToOffAxis. */
+std::string
+ModuleName(const Command & command)
+{
+  std::string        name = "CudaMicroscopy";
+  std::istringstream words(command.name);
+  for (std::string word; std::getline(words, word, '-');)
+  {
+    name += slicer::Label(word);
+  }
+  return name;
+}
+
+std::string
+QuoteForShell(const std::string & text)
+{
+  std::string quoted;
+  for (const char c : text)
+  {
+    quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  }
+  return '\'' + quoted + '\'';
+}
+
+std::string
+Script(const Command & command)
+{
+  const char * libraries = std::getenv("LD_LIBRARY_PATH");
+  return Concatenate("#!/bin/sh\n"
+                     "# Slicer's own paths lead to another ITK, so use those of the shell that made this folder.\n"
+                     "unset ITK_AUTOLOAD_PATH\n"
+                     "export LD_LIBRARY_PATH=",
+                     QuoteForShell(libraries != nullptr ? libraries : ""),
+                     "\nexec ",
+                     QuoteForShell(fs::canonical("/proc/self/exe").string()),
+                     ' ',
+                     slicer::ModuleFlag,
+                     ' ',
+                     command.name,
+                     " \"$@\"\n");
+}
+
+void
+Write(const fs::path & path, const std::string & text)
+{
+  Require((std::ofstream(path) << text).flush().good(),
+          "'",
+          path.string(),
+          "' cannot be written; check the folder and the free disk space.");
+}
+
+void
+Run(Job & job)
+{
+  const fs::path  folder = fs::absolute(job.arguments.Text("folder"));
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  Require(!failure, "The folder '", folder.string(), "' cannot be made (", failure.message(), "); choose another.");
+  for (const Command & command : Commands())
+  {
+    if (slicer::IsModule(command))
+    {
+      const std::string name = ModuleName(command);
+      Write(folder / (name + ".xml"), slicer::ModuleXml(command));
+      Write(folder / name, Script(command));
+      fs::permissions(
+        folder / name, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
+      job.report["modules"].push_back(name);
+    }
+  }
+  job.Say("In Slicer, add " + folder.string() +
+          " under Edit > Application Settings > Modules > Additional module paths.");
+}
+
+const Registration registration({ "slicer-modules",
+                                  "Make a folder of modules for 3D Slicer, which run this program",
+                                  { Parameter("folder", Kind::Text, "Where to write them").Positional() },
+                                  Run });
+} // namespace
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <string>
+
+/** Whether a file holds all that its header promises, for the formats whose libraries make up what is missing. */
+namespace cudamicroscopy::cli
+{
+bool
+NiftiIsComplete(const std::string & path);
+
+bool
+BmpIsComplete(const std::string & path);
+
+/** Of version 5. */
+bool
+MatlabIsComplete(const std::string & path);
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cli/io/ImageList.h"
+
+#include "cli/io/ImageFile.h"
+#include "cli/io/TextFile.h"
+#include "core/Text.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fnmatch.h>
+#include <map>
+#include <regex>
+
+namespace cudamicroscopy::cli
+{
+namespace fs = std::filesystem;
+
+namespace
+{
+constexpr const char * Digits = "0123456789";
+
+const std::regex &
+ExposurePattern()
+{
+  static const std::regex pattern(R"((\d+(?:\.\d+)?) ?(ms|us|s)(?![a-z]))");
+  return pattern;
+}
+
+std::string
+LowercaseStem(const std::string & path)
+{
+  return Lowercase(fs::path(path).stem().string());
+}
+
+/** Replaces each run of digits. */
+template <typename TReplace>
+std::string
+ReplaceNumbers(const std::string & name, const TReplace & replace)
+{
+  std::string result;
+  for (std::size_t at = 0; at < name.size();)
+  {
+    const std::size_t digits = std::min(name.find_first_not_of(Digits, at), name.size()) - at;
+    result += digits == 0 ? name.substr(at, 1) : replace(name.substr(at, digits));
+    at += std::max<std::size_t>(digits, 1);
+  }
+  return result;
+}
+
+std::string
+WithoutExposure(const std::string & path)
+{
+  return std::regex_replace(LowercaseStem(path), ExposurePattern(), "");
+}
+
+/** A time in the name only breaks ties, since an exposure says nothing about the order. */
+std::string
+NaturalKey(const std::string & path)
+{
+  return ReplaceNumbers(WithoutExposure(path) + '\0' + LowercaseStem(path), [](const std::string & number) {
+    constexpr std::size_t width = 24;
+    return std::string(width - std::min(number.size(), width), '0') + number;
+  });
+}
+
+template <typename TPredicate>
+Paths
+ImagesIn(const fs::path & folder, const TPredicate & wanted)
+{
+  std::vector<std::pair<std::string, std::string>> found;
+  std::error_code                                  failure;
+  for (const auto & entry : fs::directory_iterator(folder, failure))
+  {
+    const std::string path = entry.path().string();
+    if (entry.path().filename().string().front() != '.' && HasImageExtension(path) && wanted(entry.path()) &&
+        !entry.is_directory())
+    {
+      found.emplace_back(NaturalKey(path), path);
+    }
+  }
+  Require(!failure, "The folder '", folder.string(), "' cannot be read (", failure.message(), "); check the path.");
+  std::sort(found.begin(), found.end());
+  Paths paths(found.size());
+  std::transform(found.begin(), found.end(), paths.begin(), [](const auto & entry) { return entry.second; });
+  return paths;
+}
+
+Paths
+ReadList(const fs::path & list)
+{
+  Paths paths;
+  for (const std::string & line : ReadLines(list.string()))
+  {
+    // Windows puts quotes round a path that is copied.
+    constexpr const char * padding = " \t\"";
+    if (const std::size_t first = line.find_first_not_of(padding); first != std::string::npos && line[first] != '#')
+    {
+      paths.push_back((list.parent_path() / line.substr(first, line.find_last_not_of(padding) + 1 - first)).string());
+    }
+  }
+  Require(!paths.empty(), "The list '", list.string(), "' is empty; give one image's name on each line.");
+  return paths;
+}
+} // namespace
+
+Paths
+ListImages(const std::string & path)
+{
+  if (fs::is_directory(path))
+  {
+    Paths paths = ImagesIn(
+      path, [](const fs::path & file) { return file.stem().string().find_first_of(Digits) != std::string::npos; });
+    Require(!paths.empty(), "The folder '", path, "' holds no numbered images; name them like 001.tif.");
+    return paths;
+  }
+  const std::string pattern = fs::path(path).filename().string();
+  if (!fs::exists(path) && pattern.find_first_of("*?[") != std::string::npos)
+  {
+    Paths paths =
+      ImagesIn(fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".", [&](const fs::path & file) {
+        return fnmatch(pattern.c_str(), file.filename().c_str(), FNM_CASEFOLD) == 0;
+      });
+    Require(!paths.empty(), "No image matches '", path, "'; check the pattern.");
+    return paths;
+  }
+  return HasExtension(path, { ".txt" }) ? ReadList(path) : Paths{ path };
+}
+
+std::vector<Paths>
+GroupByName(const Paths & paths, bool byFormatToo)
+{
+  std::map<std::string, Paths> byForm;
+  for (const std::string & path : paths)
+  {
+    const std::string format = byFormatToo ? Lowercase(fs::path(path).extension().string()) : "";
+    byForm[ReplaceNumbers(WithoutExposure(path), [](const std::string &) { return std::string("/"); }) + format]
+      .push_back(path);
+  }
+  std::vector<Paths> groups(byForm.size());
+  std::transform(byForm.begin(), byForm.end(), groups.begin(), [](const auto & entry) { return entry.second; });
+  std::stable_sort(groups.begin(), groups.end(), [](const Paths & a, const Paths & b) { return a.size() > b.size(); });
+  return groups;
+}
+
+std::optional<double>
+ExposureMsInName(const std::string & path)
+{
+  const std::string stem = LowercaseStem(path);
+  std::smatch       match;
+  if (!std::regex_search(stem, match, ExposurePattern()))
+  {
+    return std::nullopt;
+  }
+  return std::stod(match[1]) * (match[2] == "ms" ? 1 : match[2] == "us" ? 1e-3 : 1e3);
+}
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: Apache-2.0
+"""A small job for each command that reads an image."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scenes import Array, counts, fpm_frames, texture, write_setup
+
+FRINGES = np.cos(2 * np.pi * (0.25 * np.arange(60) + 0.2 * np.arange(48)[:, None]))
+IMAGE = counts(0.1 + texture((48, 60), 0.2))
+HOLOGRAM = counts(2 + FRINGES * texture((48, 60), 0.03))
+CUBE = counts(0.1 + texture((6, 48, 60), 0.2))
+LIGHT = {"wavelength": "532nm", "pixel-size": "4um"}
+SLICES = {"wavelengths": "900nm,920nm,940nm,960nm,980nm,1000nm", "degree": "1"}
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    pixels: Array
+    flags: dict[str, str]
+    output_flag: str = ""
+    writes_floats: bool = True
+
+    def line(self, source: str, target: str) -> str:
+        """The command line. Also writes the setup that some jobs read."""
+        write_setup()
+        flags = " ".join(f"--{name}={value}" for name, value in self.flags.items())
+        return f"{self.name} '{source}' {self.output_flag} '{target}' {flags}"
+
+
+JOBS = [
+    Job("autofocus", IMAGE, {**LIGHT, "range": "0.1mm,1mm"}, "--amplitude"),
+    Job(
+        "compensate-color",
+        CUBE[:2],
+        {"pixel-size": "4um", "wavelengths": "450nm,630nm", "focal-lengths": "50mm,50.2mm"},
+        "--amplitude",
+    ),
+    Job("demodulate", HOLOGRAM, {"pixel-size": "4um"}, "--amplitude"),
+    Job("fftshift", IMAGE, {}, writes_floats=False),
+    Job("fourier-shift", IMAGE, {"shift": "0.5,-2"}),
+    Job("fpm", fpm_frames(), {"setup": "setup.json", "epochs": "2"}, "--amplitude"),
+    Job("fpm-simulate", IMAGE, {"setup": "setup.json", "upsampling": "3"}),
+    Job("median", IMAGE, {"radius": "2"}, writes_floats=False),
+    Job("nlmeans", IMAGE, {"sigma": "20"}, writes_floats=False),
+    Job("phase-shifting", CUBE[:4], {"pixel-size": "4um"}, "--amplitude"),
+    Job("propagate", IMAGE, {**LIGHT, "distance": "-0.3mm"}, "--amplitude"),
+    Job("spectral-deconvolve", CUBE, SLICES),
+    Job("subtract-continuum", CUBE, SLICES),
+    Job("to-horizontal-parallax", IMAGE, {**LIGHT, "distance": "1mm"}, "--amplitude"),
+    Job("to-off-axis", IMAGE, {**LIGHT, "angle-degrees": "1,-2"}),
+    Job(
+        "unwrap",
+        np.angle(np.exp(12j * texture((48, 60), 0.05))).astype(np.float32),
+        {"pixel-size": "4um"},
+    ),
+]
