@@ -43,13 +43,14 @@ ViewOf(const Pixels & pixels, const ImageRegion<3> & region, decltype(TView::dat
   view.sliceStride = view.size.x * view.size.y;
   return view.Crop(OffsetOf(region, pixels.Buffered), ExtentOf(region));
 }
+} // namespace
+
 cm::AnyConstView
 NearestView(const Pixels & pixels, const ImageRegion<3> & region)
 {
   const Handover * const handover = Handover::Current();
   return ViewOf<cm::AnyConstView>(pixels, region, handover != nullptr ? handover->DeviceInput(pixels) : nullptr);
 }
-} // namespace
 
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region)

@@ -31,6 +31,10 @@ OffsetOf(const ImageRegion<3> & region, const ImageRegion<3> & within)
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region);
 
+/** A region of an input, for an operation's entry point: it may be on the device. */
+cm::AnyConstView
+NearestView(const Pixels & pixels, const ImageRegion<3> & region);
+
 /** The requested region of an input, for an operation's entry point: it may be on the device. */
 cm::AnyConstView
 InputView(const Pixels & pixels);

@@ -155,7 +155,7 @@ ReconstructFpm(Context &                   context,
   const cm::Offset corner = OffsetOf(frames.Buffered, frames.Whole);
   const auto       findings = cm::fpm::Reconstruct(context,
                                              plan,
-                                             { InputView(frames, frames.Buffered), corner.x, corner.y },
+                                             { NearestView(frames, frames.Buffered), corner.x, corner.y },
                                              OffsetOf(output.Requested, output.Whole),
                                              OutputView(output).As<cm::ComplexFloat>(),
                                              *sweep);

@@ -33,6 +33,7 @@ OtherInputs(ProcessObject & filter, const DataObject * primary)
 Handover::Handover(ProcessObject & filter, const Placement & placement)
   : m_Filter(filter)
   , m_Placement(placement)
+  , m_Lent(DeviceBuffers::Of(filter))
   , m_Outer(current)
 {
   if (const auto inputs = filter.GetIndexedInputs(); !inputs.empty())
@@ -71,6 +72,7 @@ Handover::Begin(Context & context)
   {
     context.backend = cm::Backend::Cuda;
   }
+  context.stream = m_Job.stream = m_Lent.stream;
   m_Job.backend = context.backend;
   m_Job.device = context.device;
   m_Job.threads = context.threads;
@@ -96,6 +98,10 @@ Handover::Accepts(const Handover & producer) const
 void *
 Handover::DeviceOutput(const Pixels & pixels)
 {
+  if (void * const lent = m_Lent.Find(pixels.Image))
+  {
+    return lent;
+  }
   if (m_Outer == nullptr || pixels.Image != m_Outer->m_Input || !(pixels.Requested == pixels.Buffered))
   {
     return nullptr;
@@ -132,13 +138,13 @@ Handover::Finish()
 const void *
 Handover::DeviceInput(const Pixels & pixels) const
 {
-  return pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : nullptr;
+  return pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : m_Lent.Find(pixels.Image);
 }
 
 void
 Handover::BringToHost(const cm::AnyConstView & device, const cm::AnyView & host) const
 {
-  if (m_Mirror.hostIsStale)
+  if (m_Mirror.hostIsStale || !m_Lent.buffers.empty())
   {
     Download(BytesOf(device), BytesOf(host));
   }

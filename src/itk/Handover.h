@@ -2,13 +2,16 @@
 #pragma once
 
 #include "itk/Bridge.h"
+#include "itk/DeviceBuffers.h"
 
 namespace itk::CudaMicroscopyBridge
 {
 /** One of our filters being updated on this thread, and the device copy of its input if the filter before left one.
  *
  * Nothing about the device is stored in an image. The copy lives only while the consumer updates, and between its
- * source's run and its own no other code runs, so no edit or stock filter can come between the two copies. */
+ * source's run and its own no other code runs, so no edit or stock filter can come between the two copies.
+ *
+ * Buffers that the caller has lent to the filter take the same route, with no host copy. */
 class Handover
 {
 public:
@@ -61,6 +64,7 @@ private:
 
   ProcessObject & m_Filter;
   Placement       m_Placement;
+  DeviceBuffers   m_Lent;
   /** The update during which this one happens. */
   Handover *          m_Outer;
   DataObject::Pointer m_Input;

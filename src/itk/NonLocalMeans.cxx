@@ -102,6 +102,6 @@ NonLocalMeans(Context &                     context,
                        plan,
                        { noise.Sigma, noise.Gain, noise.Offset },
                        NeighborhoodOf(input, output, SizeFrom(plan.Halo())),
-                       mask ? InputView(*mask, output.Requested).As<std::uint8_t>() : cm::View<const std::uint8_t>{});
+                       mask ? NearestView(*mask, output.Requested).As<std::uint8_t>() : cm::View<const std::uint8_t>{});
 }
 } // namespace itk::CudaMicroscopyBridge
