@@ -10,8 +10,7 @@ namespace itk::CudaMicroscopyBridge
 /** Has a filter use the caller's device memory for one of its inputs or its output, and order its work on the caller's
  * cudaStream_t. The memory is dense and of the image's buffered region.
  *
- * The image's host buffer only stands in: an input's receives the rows that the filter samples on the host, and an
- * output's is not written. The result may be in flight when the update returns. */
+ * The image's host buffer is neither read nor written. The result may be in flight when the update returns. */
 CudaMicroscopy_EXPORT void
 LendDeviceBuffer(ProcessObject & filter, const DataObject & image, void * buffer, void * stream);
 } // namespace itk::CudaMicroscopyBridge

@@ -130,6 +130,14 @@ Executor::CopyOnDevice(const View<const std::byte> & from, const View<std::byte>
     Check(cudaMemcpyAsync(to.data, from.data, size.Count(), cudaMemcpyDeviceToDevice, m_Stream), "copying");
     return;
   }
+  if (size.y == 1 && size.z > 1)
+  {
+    // One row of each slice: a single copy, with the slices as its rows.
+    const Extent rows{ size.x, size.z, 1 };
+    CopyOnDevice({ from.data, rows, from.sliceStride, 0, from.memory },
+                 { to.data, rows, to.sliceStride, 0, to.memory });
+    return;
+  }
   for (Index z = 0; z < size.z; ++z)
   {
     Check(cudaMemcpy2DAsync(&to(0, 0, z),

@@ -55,11 +55,9 @@ NearestView(const Pixels & pixels, const ImageRegion<3> & region)
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region)
 {
-  if (const auto nearest = NearestView(pixels, region); nearest.memory == cm::Memory::Device)
-  {
-    Handover::Current()->BringToHost(nearest, ViewOf<cm::AnyView>(pixels, region));
-  }
-  return ViewOf<cm::AnyConstView>(pixels, region);
+  const auto host = ViewOf<cm::AnyConstView>(pixels, region);
+  const auto nearest = NearestView(pixels, region);
+  return nearest.memory == cm::Memory::Device ? Handover::Current()->OnHost(pixels, nearest, host) : host;
 }
 
 cm::AnyConstView

@@ -27,7 +27,8 @@ OffsetOf(const ImageRegion<3> & region, const ImageRegion<3> & within)
   return { offset[0], offset[1], offset[2] };
 }
 
-/** A region of an input, always in host memory. Only the thread that runs the filter may ask for views. */
+/** A region of an input, always in host memory, until another of that image is asked for. Only the thread that runs the
+ * filter may ask for views. */
 cm::AnyConstView
 InputView(const Pixels & pixels, const ImageRegion<3> & region);
 

@@ -141,13 +141,22 @@ Handover::DeviceInput(const Pixels & pixels) const
   return pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : m_Lent.Find(pixels.Image);
 }
 
-void
-Handover::BringToHost(const cm::AnyConstView & device, const cm::AnyView & host) const
+cm::AnyConstView
+Handover::OnHost(const Pixels & pixels, const cm::AnyConstView & device, const cm::AnyConstView & host)
 {
-  if (m_Mirror.hostIsStale || !m_Lent.buffers.empty())
+  if (pixels.Buffer == m_Mirror.host && !m_Mirror.hostIsStale)
   {
-    Download(BytesOf(device), BytesOf(host));
+    return host;
   }
+  // Not into the image's own buffer, where every row would touch new pages.
+  std::vector<std::byte> & sample = m_Samples[pixels.Image];
+  sample.resize(device.Bytes());
+  Download(BytesOf(device), cm::DenseView(sample.data(), BytesOf(device).size));
+  cm::AnyConstView dense = host;
+  dense.data = sample.data();
+  dense.rowStride = host.size.x;
+  dense.sliceStride = host.size.x * host.size.y;
+  return dense;
 }
 
 void

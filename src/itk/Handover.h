@@ -39,9 +39,9 @@ public:
   const void *
   DeviceInput(const Pixels & pixels) const;
 
-  /** Makes part of an input's host buffer valid. Both views are of the same pixels. */
-  void
-  BringToHost(const cm::AnyConstView & device, const cm::AnyView & host) const;
+  /** Part of an input in host memory, given the same pixels of its two copies. It lasts until the next such call. */
+  cm::AnyConstView
+  OnHost(const Pixels & pixels, const cm::AnyConstView & device, const cm::AnyConstView & host);
 
   /** Device memory in which to leave the output's buffer for the next filter; null if it belongs on the host. */
   void *
@@ -71,5 +71,7 @@ private:
   Mirror              m_Mirror;
   Context             m_Job;
   bool                m_LeftOutput = false;
+
+  std::map<const DataObject *, std::vector<std::byte>> m_Samples;
 };
 } // namespace itk::CudaMicroscopyBridge
