@@ -6,7 +6,13 @@
 #include "ITKCommonBaseSwigInterface.h"
 #include "BorrowedPixels.h"
 #include "PythonRuns.h"
+#include "itkDeviceBuffersBridge.h"
 using namespace cudamicroscopy::python;
+
+static void LendDeviceBuffer(itk::ProcessObject & filter, itk::DataObject & image, unsigned long long buffer, unsigned long long stream)
+{
+  itk::CudaMicroscopyBridge::LendDeviceBuffer(filter, image, reinterpret_cast<void *>(buffer), reinterpret_cast<void *>(stream));
+}
 %}
 
 %import ITKCommonBase.i
@@ -20,3 +26,4 @@ using namespace cudamicroscopy::python;
 void WatchSignals(itkProcessObject & filter, unsigned long mainThread);
 PyObject * TakeSignalError();
 void BorrowComplexPixels(itkDataObject & image, unsigned long long address);
+void LendDeviceBuffer(itkProcessObject & filter, itkDataObject & image, unsigned long long buffer, unsigned long long stream);

@@ -7,6 +7,7 @@ from pathlib import Path
 import itk
 import numpy as np
 import pytest
+from device_cases import case, cases  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -107,32 +107,26 @@ def test_an_array_keyword_takes_the_precision_of_the_input(dtype):
     np.testing.assert_array_equal(total, first + second.astype(dtype), strict=True)
 
 
-@pytest.fixture(scope="module")
-def in_physical_units():
-    """A stock filter whose sigma is a length, given the function that NEEDS_PIXEL_SIZE makes."""
-    stock = itk.DiscreteGaussianImageFilter.values()[0]
-    marked = type("Marked", (stock,), {"_needs_pixel_size": True})
-    return _functions.make_function("DiscreteGaussianImageFilter", [marked])
+def propagate(image, **keywords):
+    return itk.wave_propagation_image_filter(image, wavelength=0.1, distance=2, **keywords)
 
 
-def test_pixel_size_becomes_the_spacing(in_physical_units):
+def test_pixel_size_becomes_the_spacing():
     array = np.random.default_rng(0).random((9, 12), np.float32)
     image = itk.image_from_array(array)
     image.SetSpacing([0.5, 0.25])
-    expected = itk.array_from_image(itk.discrete_gaussian_image_filter(image, sigma=0.5))
-    np.testing.assert_array_equal(
-        in_physical_units(array, pixel_size=(0.5, 0.25), sigma=0.5), expected
-    )
-    assert tuple(in_physical_units(image, pixel_size=3).GetSpacing()) == (3, 3)
+    expected = itk.array_from_image(propagate(image))
+    np.testing.assert_array_equal(propagate(array, pixel_size=(0.5, 0.25)), expected)
+    assert tuple(propagate(image, pixel_size=3).GetSpacing()) == (3, 3)
     assert tuple(image.GetSpacing()) == (0.5, 0.25)
 
 
-def test_an_array_without_pixel_size_is_refused(in_physical_units):
+def test_an_array_without_pixel_size_is_refused():
     with pytest.raises(TypeError, match="needs pixel_size"):
-        in_physical_units(np.ones((4, 4), np.float32))
+        propagate(np.ones((4, 4), np.float32))
 
 
 @pytest.mark.parametrize("pixel_size", [0, -1, np.nan, np.inf, (1, 1, 1)])
-def test_an_impossible_pixel_size_is_refused(in_physical_units, pixel_size):
+def test_an_impossible_pixel_size_is_refused(pixel_size):
     with pytest.raises(ValueError, match="one positive length or 2"):
-        in_physical_units(np.ones((4, 4), np.float32), pixel_size=pixel_size)
+        propagate(np.ones((4, 4), np.float32), pixel_size=pixel_size)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _SINGLE_PRECISION = {"float64": "float32", "complex128": "complex64"}
+_DLPACK_CUDA_DEVICES = (2, 13)  # plain and managed memory
 
 
 def is_array(value: object) -> bool:
@@ -20,27 +21,43 @@ def is_array(value: object) -> bool:
     )
 
 
-def _describe(image_type: Any) -> tuple[int, str]:
+def is_on_gpu(value: Any) -> bool:
+    if hasattr(value, "__dlpack_device__"):
+        return value.__dlpack_device__()[0] in _DLPACK_CUDA_DEVICES
+    return hasattr(value, "__cuda_array_interface__")
+
+
+def describe(image_type: Any) -> tuple[int, str]:
+    """The dimension of an image or its class, and NumPy's name for its pixel type."""
     pixel, dimension = itk.template(image_type)[1]
     if isinstance(pixel, itk.itkCType):
         return dimension, np.dtype(pixel.dtype).name
     return dimension, np.result_type(itk.template(pixel)[1][0].dtype, np.complex64).name
 
 
-def _image_view(array: NDArray[Any]) -> Any:
+def image_view(array: NDArray[Any]) -> Any:
     """An image indexed like `array` whatever its strides, and copied only if they require it."""
     return itk.image_view_from_array(np.ascontiguousarray(array, array.dtype.newbyteorder("=")))
 
 
+def input_type(template: Any, name: str, ndim: int, dtype: str, rounding: bool = True) -> str:
+    """The type in which `template` takes such an array: its own, or else single precision."""
+    accepted = dict.fromkeys(describe(key[0]) for key in template)
+    for candidate in (dtype, _SINGLE_PRECISION.get(dtype, dtype) if rounding else dtype):
+        if (ndim, candidate) in accepted:
+            return candidate
+    choices = ", ".join(f"{dimension}-D {pixel}" for dimension, pixel in accepted)
+    raise TypeError(f"{name} takes {choices} arrays, not {ndim}-D {dtype}.")
+
+
 def input_view(array: ArrayLike, template: Any, name: str) -> Any:
-    """`array` as an input of `template`, in single precision if that is all it is wrapped for."""
+    """`array` as an input of `template`."""
+    if is_on_gpu(array):
+        raise TypeError(
+            f"{name} takes host arrays; itk_cudamicroscopy.device takes those on a GPU."
+        )
     array = np.asarray(array)
-    accepted = dict.fromkeys(_describe(key[0]) for key in template)
-    for dtype in (array.dtype.name, _SINGLE_PRECISION.get(array.dtype.name)):
-        if (array.ndim, dtype) in accepted:
-            return _image_view(np.asarray(array, dtype))
-    choices = ", ".join(f"{dimension}-D {dtype}" for dimension, dtype in accepted)
-    raise TypeError(f"{name} takes {choices} arrays, not {array.ndim}-D {array.dtype.name}.")
+    return image_view(np.asarray(array, input_type(template, name, array.ndim, array.dtype.name)))
 
 
 def keyword_view(array: ArrayLike, input_image: Any) -> Any:
@@ -48,9 +65,9 @@ def keyword_view(array: ArrayLike, input_image: Any) -> Any:
     array = np.asarray(array)
     if array.dtype == bool:  # ITK has no such pixel
         array = array.view(np.uint8)
-    if _describe(input_image)[1] not in _SINGLE_PRECISION:
+    if describe(input_image)[1] not in _SINGLE_PRECISION:
         array = np.asarray(array, _SINGLE_PRECISION.get(array.dtype.name))
-    return _image_view(array)
+    return image_view(array)
 
 
 def with_pixel_size(image: Any, pixel_size: ArrayLike) -> Any:
@@ -69,7 +86,7 @@ def with_pixel_size(image: Any, pixel_size: ArrayLike) -> Any:
     return copy
 
 
-def as_array(result: object) -> object:
+def as_array(result: object) -> Any:
     """An image as a view that keeps it alive; any other result as it is."""
     if isinstance(result, itk.Image):
         # Given ITK's subclass of ndarray itself, np.asarray would drop its hold on the image.

@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The snake_case function of a filter."""
 
-import contextlib
-import difflib
 import inspect
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import itk
-
-from . import _arrays, _docs, _runs
-from ._names import camel_case, snake_case
+from . import _docs
+from ._calls import Call, needs_pixel_size
+from ._names import snake_case
 
 _SHARED_KEYWORDS = {
     "returns": 'What to return: "output" (the default), the snake_case name of any getter, or a\n'
@@ -22,16 +19,6 @@ _PIXEL_SIZE = {
     "pixel_size": "The spacing of the input, in the unit of every other length: one number, or\n"
     "(x, y[, z]). Arrays need it; for an image it replaces the spacing."
 }
-
-
-def _check_names(names: Sequence[str], verb: str, cls: Any, what: str) -> None:
-    for name in names:
-        if not (name and hasattr(cls, verb + camel_case(name))):
-            known = [snake_case(method[3:]) for method in dir(cls) if method.startswith(verb)]
-            hint = "".join(
-                f"; did you mean {k!r}" for k in difflib.get_close_matches(name, known, 1)
-            )
-            raise TypeError(f"{what} {name!r}{hint}{'?' if hint else '.'}")
 
 
 def _document(function: Any, class_name: str, shared: dict[str, str]) -> None:
@@ -58,7 +45,6 @@ def _document(function: Any, class_name: str, shared: dict[str, str]) -> None:
 
 def make_function(class_name: str, classes: list[Any]) -> Callable[..., Any]:
     name = snake_case(class_name)
-    needs_pixel_size = hasattr(classes[0], "_needs_pixel_size")
 
     def function(
         *images: Any,
@@ -66,42 +52,12 @@ def make_function(class_name: str, classes: list[Any]) -> Callable[..., Any]:
         progress: Callable[[float], object] | None = None,
         **keywords: Any,
     ) -> Any:
-        template = getattr(itk, class_name)
-        wanted = [returns] if isinstance(returns, str) else list(returns)
-        pixel_size = keywords.pop("pixel_size", None) if needs_pixel_size else None
-        _check_names([k for k in keywords if k != "ttype"], "Set", classes[0], f"{name} takes no")
-        _check_names(wanted, "Get", classes[0], f"{name} has no result")
-        if not images:
-            raise TypeError(f"{name} takes an image or an array as its first argument.")
-
-        from_array = not isinstance(images[0], itk.LightObject)
-        if from_array and needs_pixel_size and pixel_size is None:
-            raise TypeError(f"{name} needs pixel_size= with an array, which has no spacing.")
-        inputs = [
-            itk.output(image)
-            if isinstance(image, itk.LightObject)
-            else _arrays.input_view(image, template, name)
-            for image in images
-        ]
-        settings = {
-            key: _arrays.keyword_view(value, inputs[0]) if _arrays.is_array(value) else value
-            for key, value in keywords.items()
-        }
-        if pixel_size is not None:
-            inputs = [_arrays.with_pixel_size(image, pixel_size) for image in inputs]
-            for key, value in settings.items():
-                if isinstance(value, itk.Image):
-                    settings[key] = _arrays.with_pixel_size(value, pixel_size)
-
-        instance = template.New(*inputs, **settings)
-        with _runs.reporting(instance, progress) if progress else contextlib.nullcontext():
-            instance.UpdateLargestPossibleRegion()
-        results = [getattr(instance, f"Get{camel_case(result)}")() for result in wanted]
-        if from_array:
-            results = [_arrays.as_array(result) for result in results]
-        return results[0] if isinstance(returns, str) else tuple(results)
+        call = Call(class_name, name, images, keywords, returns)
+        call.update(progress)
+        return call.results()
 
     function.__name__ = function.__qualname__ = name
     function.__module__ = "itk"
-    _document(function, class_name, (_PIXEL_SIZE if needs_pixel_size else {}) | _SHARED_KEYWORDS)
+    pixel_size = _PIXEL_SIZE if needs_pixel_size(classes[0]) else {}
+    _document(function, class_name, pixel_size | _SHARED_KEYWORDS)
     return function

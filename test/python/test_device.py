@@ -1,0 +1,209 @@
+# SPDX-License-Identifier: Apache-2.0
+"""itk_cudamicroscopy.device on real CuPy and PyTorch arrays. Lengths are in micrometres."""
+
+import concurrent.futures
+from types import SimpleNamespace
+
+import itk
+import numpy as np
+import pytest
+from memory import peak_bytes, reset_peak
+
+from itk_cudamicroscopy import device
+
+pytestmark = pytest.mark.parametrize("backend", ["cuda"], indirect=True)
+
+ARRAY = np.random.default_rng(0).random((301, 403), np.float32)
+
+
+class CuPy:
+    def __init__(self):
+        self.module = pytest.importorskip("cupy")
+        self.type = self.module.ndarray
+        self.put, self.get = self.module.asarray, self.module.asnumpy
+
+    def new_stream(self):
+        return self.module.cuda.Stream(non_blocking=True)
+
+    def stall(self):
+        source = """extern "C" __global__ void stall()
+            { for (long long end = clock64() + 200000000; clock64() < end;) {} }"""
+        self.module.RawKernel(source, "stall")((1,), (1,), ())
+
+    def is_idle(self):
+        return self.module.cuda.get_current_stream().done
+
+
+class Torch:
+    def __init__(self):
+        self.module = pytest.importorskip("torch")
+        self.type = self.module.Tensor
+
+    def put(self, array):
+        return self.module.tensor(array, device="cuda")
+
+    def get(self, tensor):
+        assert tensor.is_cuda
+        return tensor.cpu().numpy()
+
+    def new_stream(self):
+        return self.module.cuda.stream(self.module.cuda.Stream())
+
+    def stall(self):
+        self.module.cuda._sleep(200_000_000)
+
+    def is_idle(self):
+        return self.module.cuda.current_stream().query()
+
+
+@pytest.fixture(params=[CuPy, Torch])
+def gpu(request, backend):
+    return request.param()
+
+
+def arriving_late(gpu, array):
+    """An array that holds zeros until the current stream has got past a stall of 0.1 s or so."""
+    values, late = gpu.put(array), gpu.put(np.zeros_like(array))
+    gpu.stall()
+    late[...] = values
+    return late
+
+
+def on_gpu(gpu, keywords):
+    return {k: gpu.put(v) if isinstance(v, np.ndarray) else v for k, v in keywords.items()}
+
+
+def test_equals_the_host_function_in_stream_order(gpu, case):
+    expected = case.on_host(case.array, backend="cuda", **case.keywords)
+    keywords = on_gpu(gpu, case.keywords)
+    # Loading a kernel for the first time may wait for every stream, and hide a wrong order.
+    np.testing.assert_array_equal(
+        gpu.get(case.on_device(gpu.put(case.array), **keywords)), expected
+    )
+    with gpu.new_stream():
+        array = arriving_late(gpu, case.array)
+        result = case.on_device(array, **keywords)
+        assert isinstance(result, gpu.type)
+        np.testing.assert_array_equal(gpu.get(result), expected, strict=True)
+        np.testing.assert_array_equal(gpu.get(array), case.array)
+
+
+def test_takes_a_slice_at_an_odd_address_with_keywords_on_the_host(gpu, case):
+    array = gpu.put(np.append(case.array.flat[0], case.array))[1:].reshape(case.array.shape)
+    np.testing.assert_array_equal(
+        gpu.get(case.on_device(array, **case.keywords)),
+        case.on_host(case.array, backend="cuda", **case.keywords),
+    )
+
+
+def test_a_chain_is_only_queued(gpu):
+    def chain(array):
+        return device.fftshift(device.fftshift(array, axes=[0]), axes=[1])
+
+    with gpu.new_stream():
+        chain(arriving_late(gpu, ARRAY))
+        result = chain(arriving_late(gpu, ARRAY))
+        assert not gpu.is_idle()
+        np.testing.assert_array_equal(gpu.get(result), np.fft.fftshift(ARRAY))
+
+
+@pytest.mark.parametrize("name", ["fpm", "median", "nlmeans"])
+def test_large_arrays_take_no_host_memory(gpu, name, fpm_frames, fpm_setup):
+    frames = np.tile(fpm_frames, (1, 40, 30))
+    array = gpu.put(frames)
+    keywords = {
+        "fpm": {"setup": fpm_setup, "epochs": 1},
+        "median": {},
+        "nlmeans": {"search_radius": 1, "mask": array > 0},
+    }[name]
+    gpu.get(getattr(device, name)(array, **keywords)[:1])
+    before = reset_peak()
+    gpu.get(getattr(device, name)(array, **keywords)[:1])
+    assert peak_bytes() - before < frames.nbytes / 10
+
+
+@pytest.mark.parametrize("protocol", ["dlpack", "cuda_array_interface"])
+def test_a_foreign_array_is_waited_for(backend, protocol):
+    gpu = CuPy()
+    device.fftshift(gpu.put(ARRAY))
+    with gpu.new_stream() as producer:
+        array = arriving_late(gpu, ARRAY)
+        interface = array.__cuda_array_interface__
+
+    def export(**keywords):
+        with producer:
+            return array.__dlpack__(**keywords)
+
+    foreign = {
+        "dlpack": SimpleNamespace(__dlpack__=export, __dlpack_device__=array.__dlpack_device__),
+        "cuda_array_interface": SimpleNamespace(__cuda_array_interface__=interface),
+    }[protocol]
+    with gpu.new_stream():
+        np.testing.assert_array_equal(gpu.get(device.fftshift(foreign)), np.fft.fftshift(ARRAY))
+
+
+@pytest.mark.parametrize("other", [CuPy, Torch])
+def test_libraries_mix(gpu, other):
+    mask = ARRAY > 0.5
+    result = device.nlmeans(gpu.put(ARRAY), mask=other().put(mask), sigma=0.3)
+    assert isinstance(result, gpu.type)
+    np.testing.assert_array_equal(gpu.get(result) != ARRAY, mask)
+
+
+def test_a_threads_own_default_stream_keeps_the_order(backend):
+    gpu = CuPy()
+    keywords = {"mask": np.tile(ARRAY > 0.5, (4, 4)), "sigma": 0.3}
+    array = np.tile(ARRAY, (4, 4))
+    expected = itk.non_local_means_image_filter(array, backend="cuda", **keywords)
+    with gpu.module.cuda.Stream.ptds:
+        result = gpu.get(device.nlmeans(arriving_late(gpu, array), **keywords))
+    np.testing.assert_array_equal(result, expected)
+
+
+def test_threads_with_a_stream_each(gpu):
+    def shift(pixels):
+        with gpu.new_stream():
+            return gpu.get(device.fourier_shift(gpu.put(ARRAY), slice_shifts=[pixels, 0]))
+
+    with concurrent.futures.ThreadPoolExecutor(8) as pool:
+        for pixels, result in enumerate(pool.map(shift, range(64))):
+            np.testing.assert_allclose(result, np.roll(ARRAY, pixels, 1), atol=1e-5)
+
+
+def test_other_results_and_progress(gpu, fpm_frames, fpm_setup):
+    fractions = []
+    field, pupils, used = device.fpm(
+        gpu.put(fpm_frames),
+        setup=fpm_setup,
+        returns=("output", "pupils", "backend_used"),
+        progress=fractions.append,
+    )
+    assert (type(field), type(pupils), used.name) == (gpu.type, np.ndarray, "CUDA")
+    assert fractions[-1] == 1
+
+
+def test_a_lazy_conjugate_is_honoured_and_a_gradient_refused(backend):
+    gpu = Torch()
+    result = device.fftshift(gpu.put(1j * ARRAY).conj())
+    np.testing.assert_array_equal(gpu.get(result), np.fft.fftshift(-1j * ARRAY))
+    with pytest.raises(TypeError, match=r"detach\(\)"):
+        device.median(gpu.put(ARRAY).requires_grad_())
+    with pytest.raises(TypeError, match="not 2-D bfloat16"):
+        device.median(gpu.put(ARRAY).bfloat16())
+    with pytest.raises(TypeError, match="this Tensor is not"):
+        device.median(gpu.put(ARRAY).cpu())
+
+
+def test_wrong_arrays_are_refused(gpu):
+    array = gpu.put(ARRAY)
+    for strided in (array.T, array[:, ::2], array[:, 1:]):
+        with pytest.raises(ValueError, match="input is not C-contiguous"):
+            device.median(strided)
+    with pytest.raises(TypeError, match="not 2-D int64"):
+        device.median(gpu.put(ARRAY.astype(np.int64)))
+    with pytest.raises(ValueError, match="on GPU 0 but the job is on GPU 1"):
+        device.median(array, device_index=1)
+    with pytest.raises(RuntimeError, match="image is empty"):
+        device.median(array[:0])
+    with pytest.raises(TypeError, match=r"itk_cudamicroscopy\.device takes"):
+        itk.cuda_median_image_filter(array)
