@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: Apache-2.0
+"""itk_cudamicroscopy.dask in this process: chunks equal the whole, and bad input is refused."""
+
+import json
+
+import dask.array as da
+import itk
+import numpy as np
+import pytest
+import zarr
+from numpy.lib.stride_tricks import sliding_window_view
+
+from itk_cudamicroscopy import dask as chunked
+
+RANDOM = np.random.default_rng(0)
+# Brighter from left to right, so that no chunk alone gives the noise of the whole.
+VOLUME = (100 + 2 * RANDOM.poisson(np.linspace(5, 500, 70), (12, 45, 70))).astype(np.uint16)
+
+
+@pytest.mark.parametrize("chunks", [(5, 20, 32), (1, 45, 9), -1])
+def test_median_is_numpys(backend, chunks):
+    windows = sliding_window_view(np.pad(VOLUME, [(2, 2), (1, 1), (3, 3)], "edge"), (5, 3, 7))
+    array = da.from_array(VOLUME, chunks)
+    result = chunked.median(array, radius=(3, 1, 2), backend=backend)
+    assert (result.chunks, result.dtype) == (array.chunks, array.dtype)
+    np.testing.assert_array_equal(result, np.median(windows, axis=(3, 4, 5)))
+
+
+@pytest.mark.parametrize("border", ["zero", "shrink", "discard"])
+def test_the_border_is_the_images_and_not_the_chunks(backend, border):
+    keywords = {"radius": 2, "border": border, "backend": backend}
+    np.testing.assert_array_equal(
+        chunked.median(zarr.array(VOLUME[0], chunks=(8, 8)), chunks=16, **keywords),
+        itk.cuda_median_image_filter(VOLUME[0], **keywords),
+    )
+
+
+@pytest.mark.parametrize(
+    ("array", "keywords"),
+    [
+        (VOLUME, {"search_radius": 2}),
+        (VOLUME, {"noise": "poisson", "search_radius": 2, "mask": VOLUME > 500}),
+        (VOLUME[0].astype(">f4"), {"noise": "rician"}),
+        (
+            np.tile(VOLUME[:, :, :9], (6, 1, 1)),
+            {"search_radius": 1},
+        ),  # more slices than are sampled
+        (VOLUME[0], {"sigma": 20, "whole_image": True}),
+        (np.full((40, 40), 7.0), {}),
+    ],
+)
+def test_nlmeans_equals_the_whole(backend, array, keywords):
+    np.testing.assert_array_equal(
+        chunked.nlmeans(
+            da.from_array(array, (7, 25, 30)[-array.ndim :]), backend=backend, **keywords
+        ),
+        itk.non_local_means_image_filter(array, backend=backend, **keywords),
+    )
+
+
+@pytest.mark.parametrize("keywords", [{}, {"remove_background": False}, {"tile_size": 0}])
+def test_fpm_equals_the_whole(backend, keywords, fpm_frames, fpm_setup, tmp_path):
+    frames = np.tile(fpm_frames, (1, 1, 2)) + np.linspace(0, 0.01, 128)
+    keywords = {"tile_size": 16, "epochs": 2, "backend": backend} | keywords
+    path = tmp_path / "setup.json"
+    path.write_text(json.dumps(fpm_setup))
+    result = chunked.fpm(da.from_array(frames, (10, 30, 40)), setup=path, **keywords)
+    path.unlink()
+    whole = itk.fourier_ptychography_image_filter(frames, setup=fpm_setup, **keywords)
+    np.testing.assert_allclose(result.compute(), whole, atol=1e-5, strict=True)
+
+
+def test_only_an_estimate_reads_before_the_result_is_computed():
+    def unreadable(block):
+        raise OSError("the disk is gone")
+
+    array = da.from_array(VOLUME, 20).map_blocks(unreadable, meta=VOLUME)
+    for read in (chunked.nlmeans(array, sigma=9).compute, lambda: chunked.nlmeans(array)):
+        with pytest.raises(OSError, match="the disk is gone"):
+            read()
+
+
+def test_black_frames_are_refused_at_once(fpm_setup):
+    with pytest.raises(RuntimeError, match="frames are black"):
+        chunked.fpm(da.zeros((49, 100, 100), dtype="f4"), setup=fpm_setup, tile_size=16)
+
+
+def test_results_with_other_keywords_are_kept_apart():
+    first, second = da.compute(*(chunked.median(VOLUME, radius=radius) for radius in (0, 1)))
+    np.testing.assert_array_equal(first, VOLUME)
+    np.testing.assert_array_equal(second, itk.cuda_median_image_filter(VOLUME))
+
+
+@pytest.mark.parametrize(
+    ("array", "keywords", "error", "text"),
+    [
+        (VOLUME[None], {}, TypeError, "arrays, not 4-D uint16"),
+        (VOLUME.astype(np.int64), {}, TypeError, "arrays, not 3-D int64"),
+        (VOLUME[:0], {}, ValueError, "of known size with pixels"),
+        (VOLUME, {"sigm": 1}, TypeError, "did you mean 'sigma'"),
+        (VOLUME, {"returns": "sigma_used"}, TypeError, "takes no 'returns'"),
+        (VOLUME, {"strength": 0}, RuntimeError, "use a positive number"),
+        (VOLUME, {"mask": VOLUME[0]}, ValueError, "make them alike"),
+    ],
+)
+def test_wrong_arguments_are_refused_before_any_work(array, keywords, error, text):
+    with pytest.raises(error, match=text):
+        chunked.nlmeans(array, **keywords)
