@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 import itk
+import matplotlib.pyplot as plt
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
@@ -24,17 +25,18 @@ UPSAMPLING = 4
 
 
 def contrast(amplitude: NDArray[Any]) -> float:
-    """Across the middle bars, in an image of the whole sample at any sampling."""
+    """Of the gaps against the middle bars, in an image of the whole sample at any sampling."""
     step = 512 // len(amplitude)
-    profile = amplitude[240 // step : 272 // step, 248 // step : 264 // step].mean(axis=0)
-    return float(np.ptp(profile) / (profile.max() + profile.min()))
+    profile = amplitude[240 // step : 272 // step, :: 4 // step].mean(axis=0)
+    bars, gaps = profile[62:67:2].mean(), profile[63:66:2].mean()
+    return float((gaps - bars) / (gaps + bars))
 
 
 def main() -> None:
-    # Five bars, 2.4 um apart. In light along its axis, the objective resolves 5.3 um.
+    # Five bars, 3.25 um apart. In light along its axis, the objective resolves 5.3 um.
     sample = np.ones((512, 512), np.complex64)
-    for left in range(241, 271, 6):
-        sample[226:286, left : left + 3] = 0.2
+    for left in range(238, 276, 8):
+        sample[226:286, left : left + 4] = 0.2
     frames = itk.fourier_ptychography_simulation_image_filter(
         sample, setup=SETUP, upsampling=UPSAMPLING, photons=20000
     )
@@ -53,6 +55,18 @@ def main() -> None:
     central = frames[len(frames) // 2]
     print(f"Contrast in the central LED's frame: {contrast(np.sqrt(central)):.3f}")
     print(f"Contrast in the reconstruction: {contrast(np.abs(field)):.3f}")
+
+    pictures = {
+        "Sample": abs(sample),
+        "Central LED": np.sqrt(central),
+        "Reconstruction": abs(field),
+    }
+    figure, axes = plt.subplots(1, 3, figsize=(10, 3.6), layout="constrained")
+    for axis, (title, picture) in zip(axes, pictures.items(), strict=True):
+        middle = slice(len(picture) * 3 // 8, len(picture) * 5 // 8)
+        axis.imshow(picture[middle, middle] / np.median(picture), "gray", vmin=0, vmax=1.3)
+        axis.set(title=title, xticks=[], yticks=[])
+    figure.savefig("fourier_ptychography.png")
 
 
 if __name__ == "__main__":

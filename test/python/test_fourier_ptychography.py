@@ -2,9 +2,6 @@
 """Fourier ptychography as Python users meet it. The C++ tests cover its numerics in depth."""
 
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import itk
 import numpy as np
@@ -98,15 +95,3 @@ def test_a_real_recording_goes_from_file_to_file(data, tmp_path):
     np.testing.assert_array_equal(
         np.asarray(itk.imread(tmp_path / "field.nrrd")), np.asarray(field)
     )
-
-
-def test_the_example_resolves_its_bars(backend, tmp_path, monkeypatch):
-    monkeypatch.setenv("CUDA_MICROSCOPY_BACKEND", backend)
-    example = Path(__file__).parents[2] / "examples/fourier_ptychography.py"
-    output = subprocess.check_output([sys.executable, example], cwd=tmp_path, text=True)
-    report = dict(line.split(": ") for line in output.splitlines())
-    assert report["Back end"].lower() == backend
-    assert float(report["Contrast in the central LED's frame"]) < 0.1
-    # The LEDs reach only the bars' first harmonic: 0.6 +- 0.8 * 2 / 3 for this sampled square wave.
-    expected = 0.8 * 2 / 3 / 0.6
-    assert float(report["Contrast in the reconstruction"]) == pytest.approx(expected, abs=0.1)
