@@ -9,6 +9,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <thread>
 
 namespace cudamicroscopy::cpu
 {
@@ -23,16 +24,13 @@ struct Loop
   std::atomic<Index>                 next{ 0 };
   std::mutex                         mutex;
   std::condition_variable            idle;
-  int                                working = 0;
+  std::atomic<int>                   working{ 0 };
   std::exception_ptr                 failure;
 
   void
   Work()
   {
-    std::unique_lock lock(mutex);
     ++working;
-    lock.unlock();
-    std::exception_ptr thrown;
     try
     {
       for (Index i = next++; i < count; i = next++)
@@ -43,12 +41,30 @@ struct Loop
     catch (...)
     {
       next = count;
-      thrown = std::current_exception();
+      const std::lock_guard lock(mutex);
+      failure = failure ? failure : std::current_exception();
     }
-    lock.lock();
-    failure = failure ? failure : thrown;
-    --working;
-    idle.notify_all();
+    if (--working == 0)
+    {
+      const std::lock_guard lock(mutex);
+      idle.notify_all();
+    }
+  }
+
+  /** Spins at first: the last tasks are usually over sooner than a sleeping core wakes. */
+  void
+  AwaitHelpers()
+  {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (working != 0 && std::chrono::steady_clock::now() < deadline)
+    {
+      std::this_thread::yield();
+    }
+    if (working != 0)
+    {
+      std::unique_lock lock(mutex);
+      idle.wait(lock, [&] { return working == 0; });
+    }
   }
 };
 } // namespace
@@ -80,8 +96,7 @@ ParallelFor(unsigned threads, Index count, const std::function<void(Index)> & ta
     pool->AddWork([loop] { loop->Work(); });
   }
   loop->Work();
-  std::unique_lock lock(loop->mutex);
-  loop->idle.wait(lock, [&] { return loop->working == 0; });
+  loop->AwaitHelpers();
   if (loop->failure)
   {
     std::rethrow_exception(loop->failure);

@@ -3,8 +3,8 @@
 
 #include "cuda/Cufft.h"
 #include "cuda/MemoryPool.h"
+#include "cuda/PinnedRing.h"
 #include "cuda/Runtime.h"
-#include "cuda/Transfer.h"
 
 namespace cudamicroscopy::cuda
 {
@@ -68,7 +68,7 @@ void
 ReleaseCaches()
 {
   ReleaseFftPlans();
-  ReleasePinnedBlocks();
+  ReleasePinnedRings();
   ReleasePooledMemory();
 }
 } // namespace cudamicroscopy::cuda

@@ -2,96 +2,25 @@
 #include "cuda/Transfer.h"
 
 #include "core/Maths.h"
+#include "cpu/CopyPastCache.h"
 #include "cpu/Parallel.h"
+#include "cuda/PinnedRing.h"
 #include "cuda/Runtime.h"
 #include "cuda/Traffic.h"
 
+#include <array>
 #include <cstring>
-#include <list>
-#include <map>
-#include <mutex>
+#include <thread>
 
 namespace cudamicroscopy::cuda
 {
 namespace
 {
-constexpr Index    BlockBytes = 2 << 20;
-constexpr Index    SmallestPiece = 256 << 10;
-constexpr unsigned MostThreads = 12;
-/** Two for each thread: one being filled while the other is on the link. */
-constexpr std::size_t MostIdleBlocks = 2 * MostThreads;
-
-struct PinnedBlock
-{
-  PinnedBlock()
-  {
-    Check(cudaMallocHost(&data, BlockBytes), "pinning host memory");
-  }
-  PinnedBlock(const PinnedBlock &) = delete;
-  PinnedBlock &
-  operator=(const PinnedBlock &) = delete;
-  ~PinnedBlock()
-  {
-    cudaFreeHost(data);
-  }
-
-  void * data = nullptr;
-  Event  lastCopy;
-};
-
-using Blocks = std::list<PinnedBlock>;
-
-std::mutex idleMutex;
-
-/** By device, oldest first. Never destroyed: CUDA may be gone by then. */
-std::map<int, Blocks> &
-IdleBlocks()
-{
-  static auto * const blocks = new std::map<int, Blocks>;
-  return *blocks;
-}
-
-/** A block for one thread's sole use, with no copy in flight. */
-class Lease
-{
-public:
-  explicit Lease(int device)
-    : m_Device(device)
-  {
-    {
-      const std::lock_guard lock(idleMutex);
-      Blocks &              idle = IdleBlocks()[device];
-      if (!idle.empty() && (idle.size() >= MostIdleBlocks / 2 || idle.front().lastCopy.HasPassed()))
-      {
-        m_Held.splice(m_Held.end(), idle, idle.begin());
-      }
-    }
-    if (m_Held.empty())
-    {
-      m_Held.emplace_back();
-    }
-    m_Held.front().lastCopy.Wait();
-  }
-  Lease(const Lease &) = delete;
-  Lease &
-  operator=(const Lease &) = delete;
-  ~Lease()
-  {
-    const std::lock_guard lock(idleMutex);
-    Blocks &              idle = IdleBlocks()[m_Device];
-    idle.splice(idle.end(), m_Held);
-  }
-
-  PinnedBlock &
-  Block()
-  {
-    return m_Held.front();
-  }
-
-private:
-  int    m_Device;
-  Blocks m_Held;
-};
+/** What a thread copies at a time. */
+constexpr Index ChunkBytes = 128 << 10;
+/** A transfer under this size takes smaller blocks, so that the threads and the link overlap, and wakes fewer threads.
+ */
+constexpr Index ShortBytes = 8 << 20;
 
 /** Calls copy(host, position, bytes) for each contiguous run of the view between two positions of its dense form. */
 template <typename TByte, typename TCopy>
@@ -109,52 +38,166 @@ ForEachRun(const View<TByte> & view, Index begin, Index end, const TCopy & copy)
   }
 }
 
-template <typename TMove>
-void
-ForEachPiece(Index bytes, const TransferRoute & route, const TMove & move)
+/** Takes one transfer through a ring, in blocks that are each one call to the driver.
+ *
+ * Threads take the chunks of the blocks in order. The one with a block's first chunk waits for its slot, and the one
+ * that finishes it passes it on; the rest stay out of the driver, whose lock would put them to sleep. */
+class Relay
 {
-  const unsigned threads = Min(route.threads, MostThreads);
-  const Index    piece = Clamp(bytes / (2 * threads) / SmallestPiece * SmallestPiece, SmallestPiece, BlockBytes);
-  cpu::ParallelRuns(threads, bytes, piece, [&](Index begin, Index end) {
-    const DeviceGuard guard(route.device);
-    Lease             lease(route.device);
-    move(lease.Block(), begin, end);
-  });
-}
+public:
+  Relay(Index bytes, const TransferRoute & route)
+    : m_Bytes(bytes)
+    , m_BlockBytes(bytes < ShortBytes ? PinnedRing::SlotBytes / 2 : PinnedRing::SlotBytes)
+    , m_Route(route)
+    , m_Guard(route.device)
+    , m_Ring(route.device, route.stream, Blocks())
+  {}
+
+  /** Calls copy(pinned, begin, end) for each chunk, and done(block) for each block whose chunks are copied. */
+  template <typename TCopy, typename TDone>
+  void
+  Run(const TCopy & copy, const TDone & done)
+  {
+    const unsigned threads = Min(m_Route.threads, m_Bytes < ShortBytes ? 8U : 12U);
+    cpu::ParallelRuns(threads, m_Bytes, ChunkBytes, [&](Index begin, Index end) {
+      try
+      {
+        RunChunk(begin, end, copy, done);
+      }
+      catch (...)
+      {
+        m_Failed = true;
+        throw;
+      }
+    });
+  }
+
+  /** Puts a block on the link, by link(pinned, position, bytes). There may be no such block. */
+  template <typename TLink>
+  void
+  Send(Index block, const TLink & link)
+  {
+    if (block < Blocks())
+    {
+      link(m_Ring.Data(block), block * m_BlockBytes, BytesOf(block));
+      m_Ring.Mark(block);
+    }
+  }
+
+  /** Sends the first block of each slot, as soon as earlier transfers are done with that. */
+  template <typename TLink>
+  void
+  SendFirstRound(const TLink & link)
+  {
+    for (Index block = 0; block < Min(Blocks(), PinnedRing::Slots); ++block)
+    {
+      m_Ring.Wait(block);
+      Send(block, link);
+    }
+  }
+
+private:
+  struct alignas(64) Slot
+  {
+    /** How many blocks have been let in, and passed on. */
+    std::atomic<Index> opened{ 0 };
+    std::atomic<Index> closed{ 0 };
+    std::atomic<Index> copiedBytes{ 0 };
+  };
+
+  Index
+  Blocks() const
+  {
+    return DivideRoundingUp(m_Bytes, m_BlockBytes);
+  }
+
+  Index
+  BytesOf(Index block) const
+  {
+    return Min(m_BlockBytes, m_Bytes - block * m_BlockBytes);
+  }
+
+  /** Spins, since waking a thread takes longer than a block does. False if another thread has failed. */
+  bool
+  Await(const std::atomic<Index> & counter, Index value) const
+  {
+    while (counter != value && !m_Failed)
+    {
+      std::this_thread::yield();
+    }
+    return !m_Failed;
+  }
+
+  template <typename TCopy, typename TDone>
+  void
+  RunChunk(Index begin, Index end, const TCopy & copy, const TDone & done)
+  {
+    const Index block = begin / m_BlockBytes;
+    const Index round = block / PinnedRing::Slots;
+    Slot &      slot = m_Slots[block % PinnedRing::Slots];
+    if (begin % m_BlockBytes == 0 && Await(slot.closed, round))
+    {
+      const DeviceGuard guard(m_Route.device);
+      m_Ring.Wait(block);
+      ++slot.opened;
+    }
+    if (!Await(slot.opened, round + 1))
+    {
+      return;
+    }
+    copy(m_Ring.Data(block) + begin % m_BlockBytes, begin, end);
+    if ((slot.copiedBytes += end - begin) == BytesOf(block))
+    {
+      const DeviceGuard guard(m_Route.device);
+      done(block);
+      slot.copiedBytes = 0;
+      ++slot.closed;
+    }
+  }
+
+  Index                               m_Bytes;
+  Index                               m_BlockBytes;
+  TransferRoute                       m_Route;
+  DeviceGuard                         m_Guard;
+  PinnedRing                          m_Ring;
+  std::atomic<bool>                   m_Failed{ false };
+  std::array<Slot, PinnedRing::Slots> m_Slots;
+};
+
 } // namespace
 
 void
 Upload(const View<const std::byte> & host, std::byte * device, const TransferRoute & route)
 {
   uploadedBytes += host.size.Count();
-  ForEachPiece(host.size.Count(), route, [&](PinnedBlock & block, Index begin, Index end) {
-    ForEachRun(host, begin, end, [&](const std::byte * from, Index at, Index bytes) {
-      std::memcpy(static_cast<std::byte *>(block.data) + at, from, bytes);
-    });
-    Check(cudaMemcpyAsync(device + begin, block.data, end - begin, cudaMemcpyHostToDevice, route.stream), "uploading");
-    block.lastCopy.Record(route.stream);
-  });
+  const auto link = [&](const std::byte * pinned, Index at, Index bytes) {
+    Check(cudaMemcpyAsync(device + at, pinned, bytes, cudaMemcpyHostToDevice, route.stream), "uploading");
+  };
+  Relay relay(host.size.Count(), route);
+  relay.Run(
+    [&](std::byte * pinned, Index begin, Index end) {
+      // The link reads a core's cache much more slowly than main memory.
+      ForEachRun(host, begin, end, [&](const std::byte * from, Index at, Index bytes) {
+        cpu::CopyPastCache(pinned + at, from, bytes);
+      });
+      cpu::FinishCopiesPastCache();
+    },
+    [&](Index block) { relay.Send(block, link); });
 }
 
 void
 Download(const std::byte * device, const View<std::byte> & host, const TransferRoute & route)
 {
   downloadedBytes += host.size.Count();
-  ForEachPiece(host.size.Count(), route, [&](PinnedBlock & block, Index begin, Index end) {
-    Check(cudaMemcpyAsync(block.data, device + begin, end - begin, cudaMemcpyDeviceToHost, route.stream),
-          "downloading");
-    block.lastCopy.Record(route.stream);
-    block.lastCopy.Wait();
-    ForEachRun(host, begin, end, [&](std::byte * to, Index at, Index bytes) {
-      std::memcpy(to, static_cast<const std::byte *>(block.data) + at, bytes);
-    });
-  });
-}
-
-void
-ReleasePinnedBlocks()
-{
-  const std::lock_guard lock(idleMutex);
-  IdleBlocks().clear();
+  const auto link = [&](std::byte * pinned, Index at, Index bytes) {
+    Check(cudaMemcpyAsync(pinned, device + at, bytes, cudaMemcpyDeviceToHost, route.stream), "downloading");
+  };
+  Relay relay(host.size.Count(), route);
+  relay.SendFirstRound(link);
+  relay.Run(
+    [&](const std::byte * pinned, Index begin, Index end) {
+      ForEachRun(host, begin, end, [&](std::byte * to, Index at, Index bytes) { std::memcpy(to, pinned + at, bytes); });
+    },
+    [&](Index block) { relay.Send(block + PinnedRing::Slots, link); });
 }
 } // namespace cudamicroscopy::cuda

@@ -25,7 +25,4 @@ Upload(const View<const std::byte> & host, std::byte * device, const TransferRou
 /** Returns once the host memory has been written. */
 void
 Download(const std::byte * device, const View<std::byte> & host, const TransferRoute & route);
-
-void
-ReleasePinnedBlocks();
 } // namespace cudamicroscopy::cuda

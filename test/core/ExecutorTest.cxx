@@ -4,6 +4,7 @@
 #include "support/Backends.h"
 #include "support/Dft.h"
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 #include <thread>
@@ -112,6 +113,34 @@ TEST_P(Executors, CopiesRandomCropsThereAndBack)
   }
 }
 
+TEST_P(Executors, CopyLongRunsFromManyThreadsAtOnce)
+{
+  // Sizes around a thread's share, a block and the whole ring of pinned memory, at odd addresses.
+  std::vector<std::thread> threads;
+  for (const Index bytes : { 1, 63, 131073, 524288, 4194303, 9000001, 33554432, 70000003 })
+  {
+    threads.emplace_back([bytes] {
+      std::vector<std::uint8_t> source(bytes + 1);
+      std::generate(source.begin(), source.end(), std::minstd_rand(bytes));
+      for (const unsigned hostThreads : { 1, 3, 16 })
+      {
+        std::vector<std::uint8_t> target(bytes + 2);
+        Context                   context = MakeContext();
+        context.threads = hostThreads;
+        Dispatch(context, {}, {}, [&](Executor & executor) {
+          executor.Copy(executor.Clone(DenseView(&source[1], { bytes })), DenseView(&target[1], { bytes }));
+        });
+        EXPECT_TRUE(std::equal(source.begin() + 1, source.end(), target.begin() + 1)) << bytes;
+        EXPECT_EQ(target.front() + target.back(), 0) << bytes;
+      }
+    });
+  }
+  for (auto & thread : threads)
+  {
+    thread.join();
+  }
+}
+
 TEST_P(Executors, ServeManyThreadsAtOnce)
 {
   std::vector<std::thread> threads;
@@ -130,7 +159,9 @@ TEST_P(Executors, ServeManyThreadsAtOnce)
 
 TEST_P(Executors, WorkAgainAfterRunningOutOfMemory)
 {
-  EXPECT_ERROR(With([](Executor & executor) { executor.Allocate<float>({ 1 << 20, 1 << 20, 4 }); }, 1 << 30), "memory");
+  const auto askTooMuch = [](Executor & executor) { executor.Allocate<float>({ 1 << 20, 1 << 20, 4 }); };
+  EXPECT_ERROR(With(askTooMuch, 1 << 30), "memory");
+  EXPECT_ERROR(With(askTooMuch), "memory");
   cuda::ReleaseCaches();
   ExpectDft<float>({ 8, 8, 1 }, FftAxes::XY, FftDirection::Forward, true, 5e-6);
 }
