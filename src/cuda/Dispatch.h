@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/AutoChoice.h"
 #include "cpu/Executor.h"
 #include "cpu/Parallel.h"
 #include "cuda/Device.h"
@@ -28,12 +29,17 @@ Dispatch(Context & context, const Workload & workload, std::initializer_list<Mem
     }
   }
   const unsigned threads = context.threads == 0 ? cpu::DefaultThreads() : context.threads;
-  context.backend = ChooseBackend(
-    context.backend, workload, threads, [&] { return cuda::WhyUnusable(context.device, workload.needsFft); });
+  const Backend  asked = context.backend;
+  context.backend =
+    ChooseBackend(asked, workload, threads, [&] { return cuda::WhyUnusable(context.device, workload.needsFft); });
   if constexpr (cuda::IsBuilt)
   {
     if (context.backend == Backend::Cuda)
     {
+      if (asked == Backend::Auto)
+      {
+        NoteThatAutoPickedGpu(context);
+      }
       cuda::Executor executor(context);
       job(executor);
       if (!context.stream)

@@ -135,11 +135,7 @@ Execute(ProcessObject & filter, const Placement & placement, const std::function
     // A job that runs outside its filter's update has nothing to take or hand over.
     std::optional<Handover> own;
     Handover & handover = Handover::IsUpdating(filter) ? *Handover::Current() : own.emplace(filter, placement);
-    jobRunner([&] {
-      handover.Begin(context);
-      job(context);
-      handover.Finish();
-    });
+    jobRunner([&] { handover.Run(context, job); });
     context.progress.Report(1);
   });
   return static_cast<CudaMicroscopyEnums::Backend>(context.backend);

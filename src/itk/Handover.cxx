@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itk/Handover.h"
 
+#include "core/AutoChoice.h"
 #include "cuda/Dispatch.h"
 #include "cuda/Resident.h"
 
@@ -66,6 +67,23 @@ Handover::IsUpdating(const ProcessObject & filter)
 }
 
 void
+Handover::Run(Context & context, const std::function<void(Context &)> & job)
+{
+  Begin(context);
+  if (m_Outer == nullptr || !m_Outer->Accepts(*this))
+  {
+    job(context);
+  }
+  else if (!cm::RunUnlessAutoPicksGpu(context, [&] { job(context); }))
+  {
+    // Now that the back end is known, the output can stay on the device.
+    m_Job.backend = context.backend;
+    job(context);
+  }
+  Finish();
+}
+
+void
 Handover::Begin(Context & context)
 {
   if (m_Mirror.device)
@@ -88,11 +106,28 @@ Handover::Accepts(const Handover & producer) const
     !producer.m_Filter.HasObserver(EndEvent()) && !m_Filter.HasObserver(StartEvent()) &&
     std::none_of(others.begin(), others.end(), [](const DataObject * input) { return input->GetSource().IsNotNull(); });
   const bool unlimited = m_Placement.DeviceMemoryLimit == 0 && producer.m_Placement.DeviceMemoryLimit == 0;
-  return direct && undisturbed && unlimited && producer.m_Job.backend == cm::Backend::Cuda &&
-         m_Placement.Backend != CudaMicroscopyEnums::Backend::CPU &&
-         m_Placement.DeviceIndex == producer.m_Placement.DeviceIndex &&
-         cm::cuda::WhyUnusable(producer.m_Job.device, m_Placement.Backend == CudaMicroscopyEnums::Backend::Auto)
-           .empty();
+  return direct && undisturbed && unlimited && m_Placement.Backend != CudaMicroscopyEnums::Backend::CPU &&
+         m_Placement.DeviceIndex == producer.m_Placement.DeviceIndex;
+}
+
+bool
+Handover::IsSoleReader() const
+{
+  return m_Input->ShouldIReleaseData() && OtherInputs(m_Filter, m_Input).empty();
+}
+
+bool
+Handover::Offers(const Pixels & output) const
+{
+  // A released image takes new host memory at every update, which for a large one costs as much as the transfers.
+  constexpr SizeValueType largeBytes = 4 << 20;
+  const bool              isAuto = m_Job.backend == cm::Backend::Auto;
+  const bool              wantsGpu =
+    m_Job.backend == cm::Backend::Cuda ||
+    (isAuto && m_Outer->IsSoleReader() && output.Whole.GetNumberOfPixels() * output.Bytes >= largeBytes);
+  // A filter on Auto follows the pixels to the GPU, so all that it might need must be there.
+  const bool needsFft = isAuto || m_Outer->m_Placement.Backend == CudaMicroscopyEnums::Backend::Auto;
+  return wantsGpu && m_Outer->Accepts(*this) && cm::cuda::WhyUnusable(m_Job.device, needsFft).empty();
 }
 
 void *
@@ -109,7 +144,7 @@ Handover::DeviceOutput(const Pixels & pixels)
   Mirror & mirror = m_Outer->m_Mirror;
   if constexpr (cm::cuda::IsBuilt)
   {
-    if (!m_LeftOutput && m_Outer->Accepts(*this))
+    if (!m_LeftOutput && Offers(pixels))
     {
       const auto bytes = static_cast<cm::Index>(pixels.Buffered.GetNumberOfPixels() * pixels.Bytes);
       if (auto memory = cm::cuda::AllocateResident(m_Job.device, bytes))
@@ -125,8 +160,7 @@ Handover::DeviceOutput(const Pixels & pixels)
 void
 Handover::Finish()
 {
-  if (m_LeftOutput &&
-      !(m_Outer->m_Input->ShouldIReleaseData() && OtherInputs(m_Outer->m_Filter, m_Outer->m_Input).empty()))
+  if (m_LeftOutput && !m_Outer->IsSoleReader())
   {
     Mirror & mirror = m_Outer->m_Mirror;
     Download(cm::DenseView(static_cast<const std::byte *>(mirror.device.get()), { mirror.bytes }, cm::Memory::Device),

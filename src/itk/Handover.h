@@ -27,13 +27,9 @@ public:
   static bool
   IsUpdating(const ProcessObject & filter);
 
-  /** Called as the filter's job starts: puts the job on the GPU if its input is there. */
+  /** Runs the filter's job, on the GPU if its input is there. */
   void
-  Begin(Context & context);
-
-  /** Called after the job: writes the host copy of an output left on the device, unless nobody can read it. */
-  void
-  Finish();
+  Run(Context & context, const std::function<void(Context &)> & job);
 
   /** The device copy of an input's buffer; null if there is none. */
   const void *
@@ -56,8 +52,24 @@ private:
     bool                  hostIsStale = false;
   };
 
+  void
+  Begin(Context & context);
+
+  /** Writes the host copy of an output left on the device, unless nobody can read it. */
+  void
+  Finish();
+
+  /** Whether this filter could take its input on the device from the other. */
   bool
   Accepts(const Handover & producer) const;
+
+  /** Whether nothing but this filter can read its input. */
+  bool
+  IsSoleReader() const;
+
+  /** Whether the output of this filter's job should stay on the device for the next. */
+  bool
+  Offers(const Pixels & output) const;
 
   void
   Download(const cm::View<const std::byte> & device, const cm::View<std::byte> & host) const;

@@ -2,7 +2,8 @@
 // Whole ITK pipelines, from ordinary host memory to a reused host buffer.
 #include "benchmark/Timing.h"
 #include "itkCudaFFTShiftImageFilter.h"
-#include "itkFourierShiftImageFilter.h"
+#include "itkCudaMedianImageFilter.h"
+#include "itkNonLocalMeansImageFilter.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkWavePropagationImageFilter.h"
 #include "support/Images.h"
@@ -14,41 +15,52 @@ namespace cudamicroscopy::test
 namespace
 {
 using Picture = itk::Image<float, 2>;
-constexpr auto Cuda = itk::CudaMicroscopyEnums::Backend::CUDA;
+using Backend = itk::CudaMicroscopyEnums::Backend;
 
-/** Three shifts of 2048 x 2048 floats, a thousand times. Also shows what those runs add to the memory in use. */
+/** Times updates of a pipeline after a change to its input, and shows what they add to the memory in use. */
 void
-ShiftChain(benchmark::State & state)
+TimeUpdates(benchmark::State & state, Executor & executor, itk::DataObject & input, itk::ProcessObject & last)
+{
+  const auto run = [&] {
+    input.Modified();
+    last.Update();
+  };
+  for (int i = 0; i < 20; ++i)
+  {
+    run();
+  }
+  itksys::SystemInformation system;
+  const auto                hostKilobytes = system.GetProcMemoryUsed();
+  const Index               freeBytes = executor.AvailableBytes();
+  Time(state, executor, run);
+  state.counters["host_growth_MB"] = static_cast<double>(system.GetProcMemoryUsed() - hostKilobytes) / 1e3;
+  state.counters["device_growth_MB"] = static_cast<double>(freeBytes - executor.AvailableBytes()) / 1e6;
+  state.counters["frames"] = { 1, benchmark::Counter::kIsIterationInvariantRate };
+}
+
+/** A median, non-local means and an FFT shift of 2048 x 2048 floats. */
+void
+DenoisingChain(benchmark::State & state, Backend backend, bool release)
 {
   OnGpu(state, [&](Executor & executor, Context &) {
-    const auto first = itk::CudaFFTShiftImageFilter<Picture>::New();
-    const auto second = itk::FourierShiftImageFilter<Picture>::New();
-    const auto third = itk::CudaFFTShiftImageFilter<Picture>::New();
-    first->SetInput(RandomImage<Picture>({ { 2048, 2048 } }, 1));
-    second->SetInput(first->GetOutput());
-    third->SetInput(second->GetOutput());
-    second->SetShift({ 0.5, 0.25 });
-    first->SetBackend(Cuda);
-    second->SetBackend(Cuda);
-    third->SetBackend(Cuda);
-    first->SetReleaseDataFlag(state.range(0) != 0);
-    second->SetReleaseDataFlag(state.range(0) != 0);
-    const auto run = [&] {
-      first->Modified();
-      third->Update();
-    };
-    for (int i = 0; i < 20; ++i)
-    {
-      run();
-    }
-    itksys::SystemInformation system;
-    const auto                hostKilobytes = system.GetProcMemoryUsed();
-    const Index               freeBytes = executor.AvailableBytes();
-    Time(state, executor, run);
-    state.counters["host_growth_MB"] = static_cast<double>(system.GetProcMemoryUsed() - hostKilobytes) / 1e3;
-    state.counters["device_growth_MB"] = static_cast<double>(freeBytes - executor.AvailableBytes()) / 1e6;
+    const auto input = RandomImage<Picture>({ { 2048, 2048 } }, 1, 0, 100);
+    const auto median = itk::CudaMedianImageFilter<Picture>::New();
+    const auto denoise = itk::NonLocalMeansImageFilter<Picture>::New();
+    const auto shift = itk::CudaFFTShiftImageFilter<Picture>::New();
+    median->SetInput(input);
+    denoise->SetInput(median->GetOutput());
+    shift->SetInput(denoise->GetOutput());
+    median->SetRadius(2);
+    denoise->SetSigma(10);
+    median->SetBackend(backend);
+    denoise->SetBackend(backend);
+    shift->SetBackend(backend);
+    median->SetReleaseDataFlag(release);
+    denoise->SetReleaseDataFlag(release);
+    TimeUpdates(state, executor, *input, *shift);
   });
 }
+
 /** Demodulates and refocuses 2048 x 2048 bytes into a complex field, one frame an update. */
 void
 HologramSeries(benchmark::State & state)
@@ -61,27 +73,21 @@ HologramSeries(benchmark::State & state)
     const auto refocus = itk::WavePropagationImageFilter<itk::Image<std::complex<float>, 2>>::New();
     demodulate->SetInput(frame);
     demodulate->SetCarrier({ 0.23, 0.19 });
-    demodulate->SetBackend(Cuda);
+    demodulate->SetBackend(Backend::CUDA);
     demodulate->ReleaseDataFlagOn();
     refocus->SetInput(demodulate->GetOutput());
     refocus->SetWavelength(0.15);
     refocus->SetDistance(500);
-    refocus->SetBackend(Cuda);
-    Time(state, executor, [&] {
-      frame->Modified();
-      refocus->Update();
-    });
-    state.counters["frames"] = { 1, benchmark::Counter::kIsIterationInvariantRate };
+    refocus->SetBackend(Backend::CUDA);
+    TimeUpdates(state, executor, *frame, *refocus);
   });
 }
+
+const auto ThousandRuns = [](auto * runs) { runs->Iterations(1000)->UseRealTime()->Unit(benchmark::kMillisecond); };
 } // namespace
 
-BENCHMARK(HologramSeries)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(ShiftChain)
-  ->ArgName("release")
-  ->Arg(0)
-  ->Arg(1)
-  ->Iterations(1000)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
+BENCHMARK(HologramSeries)->Apply(ThousandRuns);
+BENCHMARK_CAPTURE(DenoisingChain, Kept, Backend::CUDA, false)->Apply(ThousandRuns);
+BENCHMARK_CAPTURE(DenoisingChain, Released, Backend::CUDA, true)->Apply(ThousandRuns);
+BENCHMARK_CAPTURE(DenoisingChain, ReleasedAuto, Backend::Auto, true)->Apply(ThousandRuns);
 } // namespace cudamicroscopy::test

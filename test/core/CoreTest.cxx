@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "core/AutoChoice.h"
 #include "core/BoundedCache.h"
 #include "core/Complex.h"
 #include "core/Random.h"
@@ -23,6 +24,21 @@ TEST(Backend, AutoTakesTheGpuOnlyWhereItRepaysTheTransfer)
   EXPECT_EQ(ChooseBackend(Backend::Auto, { 10, 1e9 }, 4, present), Backend::Cuda);
   EXPECT_EQ(ChooseBackend(Backend::Auto, { 10, 1e9 }, 4, absent), Backend::Cpu);
   EXPECT_ERROR(ChooseBackend(Backend::Cuda, {}, 4, absent), "but it is missing");
+}
+
+TEST(Backend, AutoEndsOnlyTheJobThatAskedToKnow)
+{
+  const Context outer;
+  const Context inner;
+  int           steps = 0;
+  EXPECT_FALSE(RunUnlessAutoPicksGpu(outer, [&] {
+    NoteThatAutoPickedGpu(inner);
+    EXPECT_TRUE(RunUnlessAutoPicksGpu(inner, [&] { ++steps; }));
+    NoteThatAutoPickedGpu(outer);
+    ++steps;
+  }));
+  EXPECT_EQ(steps, 1);
+  EXPECT_NO_THROW(NoteThatAutoPickedGpu(outer));
 }
 
 TEST(Backend, NamesAreReadInAnyCase)

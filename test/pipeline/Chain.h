@@ -11,6 +11,25 @@ namespace cudamicroscopy::test
 {
 using Picture = itk::Image<float, 2>;
 
+/** What crossed the link, in units of an image's size. */
+struct Traffic
+{
+  double up;
+  double down;
+};
+
+template <typename TCode>
+Traffic
+TrafficOf(const Picture & image, const TCode & code)
+{
+  const Index up = cuda::uploadedBytes;
+  const Index down = cuda::downloadedBytes;
+  code();
+  const auto bytes = static_cast<double>(image.GetLargestPossibleRegion().GetNumberOfPixels() * sizeof(float));
+  return { static_cast<double>(cuda::uploadedBytes - up) / bytes,
+           static_cast<double>(cuda::downloadedBytes - down) / bytes };
+}
+
 /** Uploads and downloads, in whole images. */
 using Transfers = std::pair<Index, Index>;
 
@@ -18,11 +37,8 @@ template <typename TCode>
 Transfers
 TransfersOf(const Picture & image, const TCode & code)
 {
-  const Transfers before{ cuda::uploadedBytes, cuda::downloadedBytes };
-  code();
-  const auto bytes = static_cast<double>(image.GetLargestPossibleRegion().GetNumberOfPixels() * sizeof(float));
-  return { std::lround(static_cast<double>(cuda::uploadedBytes - before.first) / bytes),
-           std::lround(static_cast<double>(cuda::downloadedBytes - before.second) / bytes) };
+  const Traffic traffic = TrafficOf(image, code);
+  return { std::lround(traffic.up), std::lround(traffic.down) };
 }
 
 /** Three of our filters in a row, each moving the image one pixel along x. */

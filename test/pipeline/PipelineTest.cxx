@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cuda/Dispatch.h"
 #include "itk/Bridge.h"
 #include "pipeline/Chain.h"
 
@@ -16,21 +17,33 @@ ON_BOTH_BACKENDS(Pipeline);
 using GpuPipeline = GpuTest;
 using Multiply = itk::MultiplyImageFilter<Picture>;
 
-/** Looks at one row on the host before it runs, as the filters that estimate noise or backgrounds do. */
-class Surveyor : public Chain::Step
+/** A step that moves nothing, and first runs the test's code as part of its job. */
+class Hooked : public Chain::Step
 {
 public:
-  using Self = Surveyor;
+  using Self = Hooked;
   using Pointer = itk::SmartPointer<Self>;
   itkNewMacro(Self);
 
-  float seen = 0;
+  /** Goes before the last step of a chain whose intermediates are released. */
+  static Pointer
+  Join(const Chain & chain, ItkBackend backend)
+  {
+    auto hooked = New();
+    hooked->SetBackend(backend);
+    hooked->SetInput(chain.second->GetOutput());
+    chain.third->SetInput(hooked->GetOutput());
+    chain.ReleaseIntermediates();
+    return hooked;
+  }
+
+  std::function<void(Context &)> hook;
 
 protected:
   void
   Run(Context & context) override
   {
-    seen = itk::CudaMicroscopyBridge::InputView(GetInput(), { { { 2, 5, 0 } }, { { 100, 1, 1 } } }).As<float>()(7);
+    hook(context);
     Chain::Step::Run(context);
   }
 };
@@ -38,13 +51,27 @@ protected:
 TEST_P(Pipeline, AFilterMayReadItsInputOnTheHost)
 {
   const Chain chain(GetParam());
-  const auto  surveyor = Surveyor::New();
-  surveyor->SetBackend(GetParam());
-  surveyor->SetInput(chain.second->GetOutput());
-  chain.third->SetInput(surveyor->GetOutput());
-  chain.ReleaseIntermediates();
+  const auto  hooked = Hooked::Join(chain, GetParam());
+  float       seen = 0;
+  hooked->hook = [&](Context &) {
+    seen =
+      itk::CudaMicroscopyBridge::InputView(hooked->GetInput(), { { { 2, 5, 0 } }, { { 100, 1, 1 } } }).As<float>()(7);
+  };
   EXPECT_EQ(chain.Result(), chain.Moved(3));
-  EXPECT_EQ(surveyor->seen, chain.input->GetPixel({ { 7, 5 } }));
+  EXPECT_EQ(seen, chain.input->GetPixel({ { 7, 5 } }));
+}
+
+TEST_P(Pipeline, WorksAfterTheMachineRunsOutOfMemoryMidway)
+{
+  const Chain chain(GetParam());
+  const auto  hooked = Hooked::Join(chain, GetParam());
+  Index       bytes = Index{ 1 } << 44;
+  hooked->hook = [&](Context & context) {
+    Dispatch(context, {}, {}, [&](Executor & executor) { executor.Allocate<std::byte>({ bytes }); });
+  };
+  EXPECT_ERROR(chain.Result(), "memory");
+  bytes = 1;
+  EXPECT_EQ(chain.Result(), chain.Moved(3));
 }
 
 TEST_F(GpuPipeline, UploadsOnceAndDownloadsWhatCanBeRead)
@@ -63,6 +90,8 @@ TEST_F(GpuPipeline, UploadsOnceAndDownloadsWhatCanBeRead)
   chain.second->SetBackend(ItkBackend::Auto);
   chain.third->SetBackend(ItkBackend::Auto);
   EXPECT_EQ(TransfersOf(*chain.input, run), Transfers(1, 1));
+  chain.first->SetBackend(ItkBackend::Auto);
+  EXPECT_EQ(TransfersOf(*chain.input, run), Transfers(0, 0));
 }
 
 TEST_F(GpuPipeline, MixesBackEndsAndLimits)
@@ -80,7 +109,7 @@ TEST_F(GpuPipeline, MixesBackEndsAndLimits)
   }
 }
 
-TEST_F(GpuPipeline, WorksAfterRunningOutOfMemory)
+TEST_F(GpuPipeline, WorksAfterMeetingTheMemoryLimit)
 {
   const Chain chain(ItkBackend::CUDA);
   chain.ReleaseIntermediates();
