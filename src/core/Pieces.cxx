@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/Pieces.h"
 
-#include "core/Maths.h"
+#include "core/AnyPixel.h"
 
 namespace cudamicroscopy
 {
@@ -82,18 +82,6 @@ Cut(const Neighborhood & whole, Offset corner, Extent size, Offset halo)
            before,
            corner };
 }
-
-/** A dense array of bytes as pixels of the same kind as the model's. */
-template <typename TView>
-TView
-Like(TView model, const View<std::byte> & bytes)
-{
-  model.data = bytes.data;
-  model.rowStride = model.size.x;
-  model.sliceStride = model.size.x * model.size.y;
-  model.memory = bytes.memory;
-  return model;
-}
 } // namespace
 
 void
@@ -126,12 +114,12 @@ RunInPieces(Executor &                                                          
     if (piece.input.memory != executor.Home())
     {
       input = executor.Clone(BytesOf(piece.input));
-      resident.input = Like(piece.input, input);
+      resident.input = Relocated(piece.input, input);
     }
     const auto output = executor.Stage(BytesOf(piece.output));
     if (output.owner)
     {
-      resident.output = Like(piece.output, output);
+      resident.output = Relocated(piece.output, output);
     }
     const Progress part = progress.Part(static_cast<double>(i) / count, static_cast<double>(i + 1) / count);
     run(resident, part);

@@ -77,28 +77,21 @@ template <typename TExecutor, typename T>
 void
 Apply(TExecutor & executor, const DemodulationJob & job, View<Complex<T>> output, const Progress & progress)
 {
-  const Frames &    frames = job.frames;
-  Array<Complex<T>> background;
-  if (frames.HasBackground())
-  {
-    background = executor.template Allocate<Complex<T>>(frames.background.size);
-    Extract(executor, job, frames.background, "background", background);
-  }
-  for (Index frame = 0; frame < output.size.z; ++frame)
-  {
-    const auto field = StageDense(executor, output.Slices(frame, 1));
-    Extract(executor, job, FrameOf(frames.input, frame), "hologram", field);
-    if (frames.HasBackground())
-    {
-      DivideBy(executor, field, background);
-    }
-    if (job.parameters.flatten != Flatten::Off)
-    {
-      FlattenPhase(executor, job.parameters.flatten, field);
-    }
-    executor.Deliver(field, output.Slices(frame, 1));
-    ReportFrame(progress, frame, output.size.z);
-  }
+  TransformFrames(
+    executor,
+    job.frames,
+    "hologram",
+    output,
+    progress,
+    [&](const AnyConstView & frame, const char * name, View<Complex<T>> field) {
+      Extract(executor, job, frame, name, field);
+    },
+    [&](View<Complex<T>> field) {
+      if (job.parameters.flatten != Flatten::Off)
+      {
+        FlattenPhase(executor, job.parameters.flatten, field);
+      }
+    });
 }
 } // namespace demodulation
 

@@ -72,35 +72,23 @@ Transform(TExecutor &                 executor,
     executor, x.after, y.after, -0.25, T(optics.Wavenumber() * optics.pixelX * optics.pixelY / job.distance), field);
 }
 
-template <typename TExecutor, typename T>
-void
-Apply(TExecutor & executor, const FresnelTransformJob & job, View<Complex<T>> output, const Progress & progress)
-{
-  const Frames &    frames = job.frames;
-  Array<Complex<T>> background;
-  if (frames.HasBackground())
-  {
-    background = executor.template Allocate<Complex<T>>({ output.size.x, output.size.y });
-    Transform(executor, job, frames.background, "background", background);
-  }
-  for (Index frame = 0; frame < output.size.z; ++frame)
-  {
-    const auto field = StageDense(executor, output.Slices(frame, 1));
-    Transform(executor, job, FrameOf(frames.input, frame), "field", field);
-    if (frames.HasBackground())
-    {
-      DivideBy(executor, field, background);
-    }
-    executor.Deliver(field, output.Slices(frame, 1));
-    ReportFrame(progress, frame, output.size.z);
-  }
-}
 } // namespace fresnel
 
 template <typename TExecutor>
 void
 RunOn(TExecutor & executor, const FresnelTransformJob & job, const Progress & progress)
 {
-  VisitComplex(job.frames.output, [&](auto output) { fresnel::Apply(executor, job, output, progress); });
+  VisitComplex(job.frames.output, [&](auto output) {
+    TransformFrames(
+      executor,
+      job.frames,
+      "field",
+      output,
+      progress,
+      [&](const AnyConstView & frame, const char * name, const auto & field) {
+        fresnel::Transform(executor, job, frame, name, field);
+      },
+      [](const auto & /*field*/) {});
+  });
 }
 } // namespace cudamicroscopy::holography

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "median/Median.h"
 
+#include "core/AnyPixel.h"
 #include "cuda/Dispatch.h"
 #include "median/CostCpu.h"
 #include "median/Methods.h"
@@ -87,8 +88,7 @@ void
 Median(Context & context, const Parameters & parameters, const Neighborhood & pixels)
 {
   Validate(parameters);
-  Require(pixels.input.type <= PixelType::Double,
-          "Complex pixels have no median; filter their amplitude or each part.");
+  Require(!IsComplex(pixels.input.type), "Complex pixels have no median; filter their amplitude or each part.");
   Require(pixels.output.type == pixels.input.type,
           "The output has ",
           NameOf(pixels.output.type),

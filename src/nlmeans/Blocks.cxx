@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "nlmeans/Blocks.h"
 
+#include "core/AnyPixel.h"
 #include "cpu/Loops.h"
-#include "nlmeans/Pixels.h"
 
 #include <algorithm>
 #include <array>

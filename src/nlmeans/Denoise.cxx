@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "nlmeans/Denoise.h"
 
+#include "core/AnyPixel.h"
 #include "cuda/Dispatch.h"
 #include "nlmeans/Noise.h"
-#include "nlmeans/Pixels.h"
 
 namespace cudamicroscopy::nlmeans
 {
@@ -88,16 +88,13 @@ FindNoiseOn(Executor & executor, const Plan & plan, const AnyConstView & image)
 {
   std::vector<std::byte> copy;
   return FindNoise(plan, [&](Offset start, Extent size) {
-    AnyConstView region = image.Crop(start, size);
-    if (region.memory == Memory::Device)
+    const AnyConstView region = image.Crop(start, size);
+    if (region.memory == Memory::Host)
     {
-      copy = executor.ToVector(BytesOf(region));
-      region.data = copy.data();
-      region.rowStride = size.x;
-      region.sliceStride = size.x * size.y;
-      region.memory = Memory::Host;
+      return region;
     }
-    return region;
+    copy = executor.ToVector(BytesOf(region));
+    return Relocated(region, DenseView(copy.data(), BytesOf(region).size));
   });
 }
 } // namespace

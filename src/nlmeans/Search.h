@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/AnyPixel.h"
 #include "core/Progress.h"
 #include "nlmeans/Parameters.h"
-#include "nlmeans/Pixels.h"
 
 namespace cudamicroscopy
 {

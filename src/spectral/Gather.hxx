@@ -5,13 +5,6 @@
 
 namespace cudamicroscopy::spectral
 {
-template <typename T, typename TPixel>
-HOST_DEVICE T
-ValueAt(const std::byte * row, Index x)
-{
-  return static_cast<T>(reinterpret_cast<const TPixel *>(row)[x]);
-}
-
 /** Real pixels of any type as T, in the executor's Home(). Copies only what it must. */
 template <typename T, typename TExecutor>
 Array<const T>
@@ -21,21 +14,12 @@ Gather(TExecutor & executor, const AnyConstView & input)
   {
     return executor.Fetch(input.As<T>());
   }
-  const auto                  fetched = executor.Fetch(BytesOf(input));
-  const auto                  converted = executor.template Allocate<T>(input.size);
-  const View<const std::byte> from = fetched;
-  const View<T>               to = converted;
-  const PixelType             type = input.type;
+  const auto         fetched = executor.Fetch(BytesOf(input));
+  const auto         converted = executor.template Allocate<T>(input.size);
+  const AnyConstView from = Relocated(input, fetched);
+  const View<T>      to = converted;
   ForEach(executor, to.size, [=] HOST_DEVICE(Index x, Index y, Index z) {
-    const std::byte * const row = &from(0, y, z);
-    to(x, y, z) = type == PixelType::UInt8    ? ValueAt<T, std::uint8_t>(row, x)
-                  : type == PixelType::Int8   ? ValueAt<T, std::int8_t>(row, x)
-                  : type == PixelType::UInt16 ? ValueAt<T, std::uint16_t>(row, x)
-                  : type == PixelType::Int16  ? ValueAt<T, std::int16_t>(row, x)
-                  : type == PixelType::UInt32 ? ValueAt<T, std::uint32_t>(row, x)
-                  : type == PixelType::Int32  ? ValueAt<T, std::int32_t>(row, x)
-                  : type == PixelType::Float  ? ValueAt<T, float>(row, x)
-                                              : ValueAt<T, double>(row, x);
+    VisitPixel(from, x, y, z, [&](const auto * pixel) { to(x, y, z) = static_cast<T>(*pixel); });
   });
   return { to, converted.owner };
 }

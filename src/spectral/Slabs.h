@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "core/AnyView.h"
+#include "core/AnyPixel.h"
 #include "core/Executor.h"
 #include "core/Progress.h"
 
@@ -49,11 +49,5 @@ Readable(const AnyView & view)
   readable.sliceStride = view.sliceStride;
   readable.memory = view.memory;
   return readable;
-}
-
-constexpr bool
-IsComplex(PixelType type)
-{
-  return type == PixelType::ComplexFloat || type == PixelType::ComplexDouble;
 }
 } // namespace cudamicroscopy::spectral

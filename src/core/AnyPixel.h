@@ -4,9 +4,15 @@
 #include "core/AnyView.h"
 #include "core/Saturate.h"
 
-/** Single pixels of views whose type is known at run time, so that the searches are compiled once for all types. */
-namespace cudamicroscopy::nlmeans
+/** Work on views whose pixel type is known at run time, so that a loop is compiled once for all types. */
+namespace cudamicroscopy
 {
+constexpr bool
+IsComplex(PixelType type)
+{
+  return type == PixelType::ComplexFloat || type == PixelType::ComplexDouble;
+}
+
 /** Calls the visitor with a typed pointer to a pixel of a real image. */
 template <typename TVoid, typename TVisitor>
 HOST_DEVICE void
@@ -51,9 +57,21 @@ WritePixel(const AnyView & view, Index x, Index y, Index z, double value)
   VisitPixel(view, x, y, z, [&](auto * pixel) { *pixel = Saturate<std::remove_pointer_t<decltype(pixel)>>(value); });
 }
 
+/** A view of the model's size and type, over the bytes of a copy of it. */
+template <typename TView, typename TByte>
+TView
+Relocated(TView model, const View<TByte> & bytes)
+{
+  model.data = bytes.data;
+  model.rowStride = bytes.rowStride / SizeOf(model.type);
+  model.sliceStride = bytes.sliceStride / SizeOf(model.type);
+  model.memory = bytes.memory;
+  return model;
+}
+
 inline void
 RequireReal(PixelType type)
 {
-  Require(type < PixelType::ComplexFloat, "The image is complex; give a real one, such as its amplitude.");
+  Require(!IsComplex(type), "The image is complex; give a real one, such as its amplitude.");
 }
-} // namespace cudamicroscopy::nlmeans
+} // namespace cudamicroscopy
