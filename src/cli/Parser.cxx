@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Parser.h"
 
+#include "cli/io/ImageFile.h"
 #include "core/Text.h"
 #include "itkCudaMicroscopyRuntime.h"
 
@@ -90,6 +91,10 @@ ParseCommandLine(int argc, const char * const * argv)
   }
   catch (const CLI::ParseError & error)
   {
+    const std::vector<std::string> extra = app.remaining(true);
+    RequireUsage(extra.size() < 2 || !std::all_of(extra.begin(), extra.end(), HasImageExtension),
+                 extra.size(),
+                 " images were not expected; to give a series, name its folder or put the pattern in quotes.");
     throw UsageError(Concatenate(error.what(), "; see --help."));
   }
   RequireUsage(chosen != names.end(), "The command must come first; see --help.");

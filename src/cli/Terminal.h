@@ -5,7 +5,6 @@
 
 namespace cudamicroscopy::cli
 {
-
 /** Shows results on stdout, and a progress line on stderr if that is a terminal. */
 class Terminal : public Host
 {

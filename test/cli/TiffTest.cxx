@@ -169,4 +169,37 @@ TEST_F(Tiff, ItkReadsWhatIsWrittenInParts)
   io->Read(read.data());
   EXPECT_TRUE(read == written);
 }
+
+TEST_F(Tiff, APagePast4GBIsABigTiffAndReadsBack)
+{
+  constexpr std::size_t width = 1 << 20;
+  constexpr std::size_t height = 1030;
+  if (std::filesystem::space(box.Path("")).available < 10'000'000'000)
+  {
+    GTEST_SKIP() << "this needs 10 GB of free disk space";
+  }
+  cli::Header header;
+  header.Reset({ width, height });
+  std::vector<float> row(width);
+  const auto         mark = [&](std::size_t y) { row.front() = row.back() = static_cast<float>(y); };
+  {
+    const auto writer = cli::CreateImage(path, header);
+    for (std::size_t y = 0; y < height; ++y)
+    {
+      mark(y);
+      writer->Append(row.data(), 1);
+    }
+  }
+  EXPECT_GT(std::filesystem::file_size(path), std::uintmax_t{ 1 } << 32);
+  const cli::TiffHandle tiff(path, "rm", "cannot read");
+  EXPECT_TRUE(TIFFIsBigTIFF(tiff));
+  const auto         reader = cli::OpenImage(path);
+  std::vector<float> read(width);
+  for (const std::size_t y : { 1, 1023, 1024, 1029 })
+  {
+    mark(y);
+    reader->Read(y, 1, read.data());
+    EXPECT_TRUE(read == row) << y;
+  }
+}
 } // namespace cudamicroscopy::test

@@ -124,3 +124,23 @@ def test_ctrl_c_ends_a_read_that_never_returns(presses: int) -> None:
     interrupt(
         "subtract-continuum in.tif out.tif --wavelengths-file stalled", [signal.SIGINT] * presses
     )
+
+
+def test_a_truncated_jpeg_is_refused_though_its_thumbnail_is_whole() -> None:
+    Image.fromarray(IMAGE).save("in.jpg", exif=b"Exif\0\0\xff\xd8\xff\xda\xff\xd9", quality=100)
+    with open("in.jpg", "ab") as file:
+        file.write(bytes(10))
+    assert np.abs(read_by_the_command("in.jpg") - IMAGE.astype(int)).max() <= 3
+    os.truncate("in.jpg", Path("in.jpg").stat().st_size * 2 // 3)
+    refuse("median in.jpg out.tif", 1, "truncated")
+
+
+@pytest.mark.parametrize("way", ["nii", "big-endian-nii-gz", "nrrd", "compressed-mha"])
+def test_a_name_in_capitals(way: str) -> None:
+    source = FOR_ANY_PIXELS[way]("in", IMAGE)
+    os.rename(source, source.upper())
+    np.testing.assert_array_equal(read_by_the_command(source.upper()), IMAGE)
+
+
+def test_a_pattern_that_the_shell_expanded() -> None:
+    refuse("fpm 1.tif 2.tif 3.tif --phase p.tif", 2, "pattern in quotes")

@@ -358,3 +358,11 @@ def test_hdf5_written_by_itk_is_still_an_image() -> None:
     expected = field_of_clean()
     succeed("median clean.tif itk.h5 --radius 0")
     np.testing.assert_array_equal(field_of("itk.h5 --setup setup.json"), expected)
+
+
+def test_a_broken_compressed_stream_is_refused() -> None:
+    write_setup()
+    data = bytearray(Path(save_stack("v5-compressed", np.tile(FRAMES, (1, 4, 4)))).read_bytes())
+    data[len(data) // 3 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 3)
+    Path("a.mat").write_bytes(data)
+    refuse("fpm a.mat --setup setup.json --phase p.tif", 1, "damaged")

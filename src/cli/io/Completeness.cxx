@@ -5,6 +5,8 @@
 #include <fstream>
 #include <memory>
 #include <nifti1_io.h>
+#include <vector>
+#include <zlib.h>
 
 namespace cudamicroscopy::cli
 {
@@ -20,6 +22,30 @@ WordAt(std::istream & file, std::uintmax_t offset, bool bigEndian = false)
     word |= static_cast<std::uint32_t>(file.get() & 0xFF) << 8 * (bigEndian ? 3 - byte : byte);
   }
   return word;
+}
+
+/** Whether a whole zlib stream starts where the file stands. */
+bool
+Inflates(std::istream & file)
+{
+  z_stream           stream{};
+  std::vector<Bytef> packed(1 << 16);
+  std::vector<Bytef> unpacked(1 << 18);
+  int                status = inflateInit(&stream);
+  while (status == Z_OK)
+  {
+    if (stream.avail_in == 0)
+    {
+      stream.next_in = packed.data();
+      stream.avail_in =
+        file.rdbuf()->sgetn(reinterpret_cast<char *>(packed.data()), static_cast<std::streamsize>(packed.size()));
+    }
+    stream.next_out = unpacked.data();
+    stream.avail_out = unpacked.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  inflateEnd(&stream);
+  return status == Z_STREAM_END;
 }
 } // namespace
 
@@ -57,6 +83,21 @@ BmpIsComplete(const std::string & path)
 }
 
 bool
+JpegIsComplete(const std::string & path)
+{
+  // The segments before the first scan are stepped over, since a thumbnail in them has an end marker of its own.
+  constexpr std::uint32_t startOfScan = 0xFFDA;
+  std::ifstream           file(path, std::ios::binary);
+  std::uintmax_t          next = 2;
+  for (std::uint32_t segment = WordAt(file, next, true); file && segment >> 16 != startOfScan;
+       segment = WordAt(file, next, true))
+  {
+    next += segment >> 24 != 0xFF || segment >> 16 == 0xFFFF ? 1 : 2 + (segment & 0xFFFF); // padding, or a segment
+  }
+  return std::string(std::istreambuf_iterator<char>(file), {}).find("\xFF\xD9") != std::string::npos;
+}
+
+bool
 MatlabIsComplete(const std::string & path)
 {
   // After the header, each variable is its type, its length and that many bytes.
@@ -66,7 +107,13 @@ MatlabIsComplete(const std::string & path)
   std::uintmax_t       next = 128;
   while (next < size && WordAt(file, next) != 0)
   {
+    constexpr std::uint32_t compressed = 15;
+    const std::uint32_t     type = WordAt(file, next, bigEndian);
     next += std::uintmax_t{ 8 } + WordAt(file, next + 4, bigEndian);
+    if (type == compressed && !Inflates(file))
+    {
+      return false;
+    }
   }
   return next <= size;
 }

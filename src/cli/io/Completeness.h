@@ -12,7 +12,10 @@ NiftiIsComplete(const std::string & path);
 bool
 BmpIsComplete(const std::string & path);
 
-/** Of version 5. */
+bool
+JpegIsComplete(const std::string & path);
+
+/** Of version 5. This inflates each compressed variable, since matio looks at no checksum. */
 bool
 MatlabIsComplete(const std::string & path);
 } // namespace cudamicroscopy::cli

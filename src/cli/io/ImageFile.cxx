@@ -15,7 +15,6 @@ namespace fs = std::filesystem;
 
 namespace
 {
-
 bool
 IsTiff(const std::string & path)
 {
@@ -27,7 +26,6 @@ IsPicture(const std::string & path)
 {
   return IsTiff(path) || HasExtension(path, { ".png", ".bmp", ".jpg", ".jpeg" });
 }
-
 } // namespace
 
 bool
@@ -168,5 +166,4 @@ RequireFormatHolds(const std::string & path, const Header & header)
           header.IsComplex() ? "" : ".tif, ",
           ".nrrd or .nii.");
 }
-
 } // namespace cudamicroscopy::cli

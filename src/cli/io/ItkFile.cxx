@@ -4,8 +4,6 @@
 #include "cli/Terminal.h"
 #include "cli/io/Completeness.h"
 
-#include "itkBMPImageIO.h"
-
 #include "itkImageIOFactory.h"
 #include "itkImageIOFactoryRegisterManager.h"
 #include "itkJPEGImageIO.h"
@@ -17,6 +15,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <utility>
 
 namespace cudamicroscopy::cli
@@ -70,14 +69,28 @@ IoFor(const std::string & path)
   {
     return itk::JPEGImageIO::New();
   }
+  if (HasExtension(path, { ".mha", ".mhd" })) // which ITK knows only in lower case
+  {
+    return itk::MetaImageIO::New();
+  }
   return itk::ImageIOFactory::CreateImageIO(path.c_str(), itk::IOFileModeEnum::ReadMode);
+}
+
+bool
+IsComplete(const itk::ImageIOBase & io)
+{
+  const std::map<std::string, bool (*)(const std::string &)> checks{ { "NiftiImageIO", NiftiIsComplete },
+                                                                     { "BMPImageIO", BmpIsComplete },
+                                                                     { "JPEGImageIO", JpegIsComplete } };
+  const auto                                                 check = checks.find(io.GetNameOfClass());
+  return check == checks.end() || check->second(io.GetFileName());
 }
 
 class Reader : public ImageReader
 {
 public:
   explicit Reader(const std::string & path)
-    : m_Damaged("'" + path + "' is truncated or damaged; copy or export it again.")
+    : m_Damaged("'" + path + "' is truncated or damaged, or of a kind that ITK cannot read; copy or export it again.")
   {
     Quietly(m_Damaged, [&] {
       m_Io = IoFor(path);
@@ -129,10 +142,7 @@ public:
     m_Io->SetUseStreamedReading(rows < header.Size(1));
     m_Io->SetIORegion(RowsOf(header, firstRow, rows));
     Quietly(m_Damaged, [&] {
-      Require(dynamic_cast<itk::NiftiImageIO *>(m_Io.GetPointer()) == nullptr || NiftiIsComplete(m_Io->GetFileName()),
-              m_Damaged);
-      Require(dynamic_cast<itk::BMPImageIO *>(m_Io.GetPointer()) == nullptr || BmpIsComplete(m_Io->GetFileName()),
-              m_Damaged);
+      Require(IsComplete(*m_Io), m_Damaged);
       m_Io->Read(pixels);
     });
   }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cli/Terminal.h"
 #include "cli/io/ArrayFile.h"
 #include "cli/io/Completeness.h"
 #include "cli/io/Convert.h"
 #include "cpu/Parallel.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <matio.h>
@@ -92,10 +92,9 @@ private:
   void
   ReadBlock(std::size_t firstRow, std::size_t rows, std::size_t firstPlane, std::size_t planes, void * pixels) const
   {
-    std::array           start{ static_cast<int>(firstRow), 0, static_cast<int>(firstPlane) };
-    std::array           stride{ 1, 1, 1 };
-    std::array           count{ static_cast<int>(rows), static_cast<int>(header.Size(0)), static_cast<int>(planes) };
-    const SilencedStderr silence;
+    std::array start{ static_cast<int>(firstRow), 0, static_cast<int>(firstPlane) };
+    std::array stride{ 1, 1, 1 };
+    std::array count{ static_cast<int>(rows), static_cast<int>(header.Size(0)), static_cast<int>(planes) };
     RequireIntact(
       Mat_VarReadData(m_File.get(), m_Variable.get(), pixels, start.data(), stride.data(), count.data()) == 0, m_Path);
     VisitComponent(header.component, [&](auto type) {
@@ -114,13 +113,10 @@ public:
   explicit File(const std::string & path)
     : m_Path(path)
   {
-    const SilencedStderr silence;
-    mat_t * const        file = Mat_Open(path.c_str(), MAT_ACC_RDONLY);
+    Mat_LogInitFunc("cuda-microscopy", [](int /*level*/, auto * /*message*/) {}); // our sentence replaces them
+    mat_t * const file = Mat_Open(path.c_str(), MAT_ACC_RDONLY);
+    m_File.reset(file, Mat_Close);
     RequireIntact(file != nullptr, path);
-    m_File.reset(file, [](mat_t * open) {
-      const SilencedStderr silenceAgain;
-      Mat_Close(open);
-    });
     RequireIntact(Mat_GetVersion(file) != MAT_FT_MAT5 || MatlabIsComplete(path), path);
     while (const Variable variable{ Mat_VarReadNextInfo(file), Mat_VarFree })
     {
