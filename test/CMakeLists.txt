@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# One GoogleTest program for each folder here, so that a change relinks little. benchmark and package are apart.
+# One GoogleTest program for each folder here, so that a change relinks little. benchmark is apart.
 
 if(NOT TARGET cuda-microscopy)
   message(STATUS "CudaMicroscopy: as an ITK module, only the headers are tested; the rest needs an installed ITK")
@@ -44,11 +44,11 @@ endforeach()
 add_test(
   NAME package.InstallsAndIsFoundByAnotherProject
   COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR} -DMAKE=${CMAKE_MAKE_PROGRAM}
-          "-DLINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/package/Check.cmake)
-# Also built here, so that the linters see it.
-add_executable(package-user package/User.cxx)
-cuda_microscopy_configure_test(package-user)
-target_link_libraries(package-user PRIVATE CudaMicroscopy::CudaMicroscopy)
+          "-DLINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" -P ${CMAKE_CURRENT_SOURCE_DIR}/InstalledPackage.cmake)
+# Also compiled here, so that the linters see it.
+add_library(example-pipeline OBJECT ../examples/cpp/Pipeline.cxx)
+cuda_microscopy_configure_test(example-pipeline)
+target_link_libraries(example-pipeline PRIVATE CudaMicroscopy::CudaMicroscopy)
 
 find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cxx)
