@@ -85,6 +85,11 @@ def test_black_frames_are_refused_at_once(fpm_setup):
         chunked.fpm(da.zeros((49, 100, 100), dtype="f4"), setup=fpm_setup, tile_size=16)
 
 
+def test_a_region_is_a_slice_of_the_result(fpm_frames, fpm_setup):
+    with pytest.raises(TypeError, match="slice its result"):
+        chunked.fpm(fpm_frames, setup=fpm_setup, region=(0, 0, 16, 16))
+
+
 def test_results_with_other_keywords_are_kept_apart():
     first, second = da.compute(*(chunked.median(VOLUME, radius=radius) for radius in (0, 1)))
     np.testing.assert_array_equal(first, VOLUME)

@@ -35,14 +35,11 @@ def _output_grid(stream: Stream, array: Any, chunks: Any) -> Grid:
     sizes = da.core.normalize_chunks(
         array.chunks[-axes:] if chunks is None else chunks, shape, dtype=array.dtype
     )
-    return [
-        list(
-            itertools.pairwise(
-                itertools.accumulate((n * fine // coarse for n in along if n), initial=0)
-            )
-        )
-        for along, fine, coarse in zip(sizes, stream.shape, shape, strict=True)
-    ]
+    grid = []
+    for along, fine, coarse in zip(sizes, stream.shape, shape, strict=True):
+        edges = sorted({edge * fine // coarse for edge in itertools.accumulate(along, initial=0)})
+        grid.append(list(itertools.pairwise(edges)))
+    return grid
 
 
 def _input_grid(stream: Stream, outputs: Grid) -> Grid:
@@ -94,7 +91,7 @@ def apply(
 ) -> Any:
     """The filter's output as a Dask array.
 
-    `estimated` has the keywords that the filter finds from the whole array unless it is told.
+    `estimated` names the keywords that the filter finds from the whole array unless it is told.
     """
     if not isinstance(array, zarr.Array):
         array = da.asarray(array)

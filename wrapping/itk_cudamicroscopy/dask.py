@@ -23,6 +23,10 @@ def fpm(frames: Any, /, *, setup: Any, chunks: Any = None, **keywords: Any) -> A
 
     `chunks` covers y and x alone. Unless given, the backgrounds are estimated during this call.
     """
+    if "region" in keywords:
+        raise TypeError(
+            "fpm takes no 'region' here; slice its result, which solves only that part."
+        )
     # As its content, since the workers may not see the file.
     keywords["setup"] = json.loads(_setup.convert(setup).GetJson())
     if not keywords.get("remove_background", True):
