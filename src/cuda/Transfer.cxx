@@ -18,8 +18,7 @@ namespace
 {
 /** What a thread copies at a time. */
 constexpr Index ChunkBytes = 128 << 10;
-/** A transfer under this size takes smaller blocks, so that the threads and the link overlap, and wakes fewer threads.
- */
+/** A shorter transfer wakes fewer threads, and takes smaller blocks so that copying and the link overlap. */
 constexpr Index ShortBytes = 8 << 20;
 
 /** Calls copy(host, position, bytes) for each contiguous run of the view between two positions of its dense form. */
@@ -163,7 +162,6 @@ private:
   std::atomic<bool>                   m_Failed{ false };
   std::array<Slot, PinnedRing::Slots> m_Slots;
 };
-
 } // namespace
 
 void

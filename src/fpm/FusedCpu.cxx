@@ -155,7 +155,26 @@ private:
     }
   }
 
-  /** Calls body(pack, lane, aperture, spectrum, pupil) for the bins of the window under one strip. */
+  /** The columns of the window in which a strip meets the aperture. */
+  std::pair<int, int>
+  Chord(const Step & step, int strip) const
+  {
+    const TileShape & shape = m_Tile.shape;
+    const int nearest = Clamp(static_cast<int>(std::lround(step.centreY)), strip * Lanes, strip * Lanes + Lanes - 1);
+    int       begin = 0;
+    auto      end = static_cast<int>(shape.window.x);
+    while (begin < end && shape.Aperture(step, begin, nearest) == 0)
+    {
+      ++begin;
+    }
+    while (begin < end && shape.Aperture(step, end - 1, nearest) == 0)
+    {
+      --end;
+    }
+    return { begin, end };
+  }
+
+  /** Calls body(pack, lane, aperture, spectrum, pupil) for the bins along a strip's chord. */
   template <bool VChanges, typename TBody>
   void
   EachBin(const Step step, int strip, const TBody & body)
@@ -163,7 +182,8 @@ private:
     const TileShape shape = m_Tile.shape;
     const int       top = strip * Lanes;
     const auto      rowsLeft = static_cast<int>(shape.window.y) - top;
-    for (int x = 0; x < shape.window.x; ++x)
+    const auto [begin, end] = Chord(step, strip);
+    for (int x = begin; x < end; ++x)
     {
       Pack &        pack = m_Rows[strip][x];
       float * const spectrumRe = m_Spectrum.Re(step.left + x, step.top + top);
@@ -193,7 +213,9 @@ private:
       step, strip, [](Pack & pack, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
         pack.Set(lane, spectrum * pupil * aperture);
       });
-    std::fill(m_Rows[strip].begin() + m_Tile.shape.window.x, m_Rows[strip].end(), Pack{});
+    const auto [begin, end] = Chord(step, strip);
+    std::fill_n(m_Rows[strip].begin(), begin, Pack{});
+    std::fill(m_Rows[strip].begin() + end, m_Rows[strip].end(), Pack{});
   }
 
   HWY_FLATTEN void
