@@ -4,6 +4,7 @@
 
 #include "itkCudaMicroscopyBridge.h"
 #include "itkFourierPtychographySetup.h"
+#include "itkRGBPixel.h"
 
 namespace cudamicroscopy::fpm
 {
@@ -13,6 +14,10 @@ struct Sweep;
 /** The compiled side of the Fourier ptychography filters. Not public. */
 namespace itk::CudaMicroscopyBridge
 {
+using FpmPupils = Image<std::complex<float>, 3>;
+using FpmDarkFrames = Image<float, 3>;
+using FpmPicture = Image<RGBPixel<unsigned char>, 2>;
+
 struct FpmSettings
 {
   const FourierPtychographySetup * Setup;
@@ -24,9 +29,43 @@ struct FpmSettings
   double                           Step;
   unsigned int                     BatchSize;
   bool                             RecoverPupil;
+  bool                             RecoverGains;
+  bool                             RefineDirections;
+  bool                             NegateDirections;
+  bool                             MaskHotPixels;
+  bool                             MeasureFrames;
+  const FpmDarkFrames *            DarkFrames;
+  const FpmPupils *                StartingPupil;
+  std::vector<unsigned int>        Region;
 };
 
-using FpmPupils = Image<std::complex<float>, 3>;
+/** Gives the command a filter's settings. */
+struct FpmAccess
+{
+  template <typename TFilter>
+  static FpmSettings
+  SettingsOf(const TFilter & filter)
+  {
+    return filter.Settings();
+  }
+};
+
+/** What a few rows of the frames show. */
+struct FpmSurvey
+{
+  std::vector<double> Backgrounds;
+  std::string         Warning;
+};
+
+struct FpmFindings
+{
+  FpmPupils::Pointer                      Pupils{ FpmPupils::New() };
+  std::vector<double>                     Residuals;
+  std::vector<double>                     FrameResiduals;
+  std::vector<double>                     FrameGains;
+  std::vector<double>                     FrameWeights;
+  FourierPtychographySetup::PointListType DirectionChanges;
+};
 
 /** The solved tiles that one run leaves for the next; null if there are none. */
 using FpmSweep = std::shared_ptr<cudamicroscopy::fpm::Sweep>;
@@ -41,6 +80,27 @@ CudaMicroscopy_EXPORT ImageRegion<3>
                                      const ImageBase<3> & frames,
                                      const ImageBase<2> & output,
                                      const FpmSweep &     sweep);
+
+/** fetch returns pixels that hold the region it is given. */
+CudaMicroscopy_EXPORT FpmSurvey
+SurveyFpmFrames(const FpmSettings &                                   settings,
+                const ImageRegion<3> &                                whole,
+                unsigned int                                          threads,
+                const std::function<Pixels(const ImageRegion<3> &)> & fetch);
+
+CudaMicroscopy_EXPORT FpmFindings
+ReconstructFpm(Context &                   context,
+               const FpmSettings &         settings,
+               const std::vector<double> & backgrounds,
+               const Pixels &              frames,
+               const Pixels &              output,
+               FpmSweep &                  sweep);
+
+CudaMicroscopy_EXPORT FpmPicture::Pointer
+                      DrawFpmPreview(const FpmSettings & settings,
+                                     const Pixels &      frames,
+                                     const Pixels &      output,
+                                     const FpmFindings & findings);
 
 /** Each frame's background, from a few rows. fetch returns pixels that hold the region it is given. */
 CudaMicroscopy_EXPORT std::vector<double>
@@ -58,6 +118,37 @@ CudaMicroscopy_EXPORT std::vector<double>
                                      const Pixels &              output,
                                      FpmPupils &                 pupils,
                                      FpmSweep &                  sweep);
+
+CudaMicroscopy_EXPORT std::string
+                      DescribeFpmRegion(const std::vector<unsigned int> & region);
+
+struct FpmCalibration
+{
+  FourierPtychographySetup::Pointer Setup;
+  std::vector<std::string>          Changes;
+  double                            ResidualBefore;
+  double                            ResidualAfter;
+};
+
+/** The region of the frames that a calibration reads. */
+CudaMicroscopy_EXPORT ImageRegion<3>
+                      FpmCalibrationRegion(const std::vector<unsigned int> & region, const ImageRegion<3> & whole);
+
+CudaMicroscopy_EXPORT FpmCalibration
+CalibrateFpm(Context &                         context,
+             const FourierPtychographySetup &  setup,
+             const FpmDarkFrames *             darkFrames,
+             bool                              negateDirections,
+             const std::vector<unsigned int> & region,
+             const Pixels &                    frames);
+
+/** Checks that the three cover the same field, and returns which has the finest samples. */
+CudaMicroscopy_EXPORT unsigned int
+FinestFpmChannel(const std::array<const ImageBase<2> *, 3> & channels);
+
+/** Fills the picture, and returns each channel's shift in the unit of its spacing. */
+CudaMicroscopy_EXPORT FourierPtychographySetup::PointListType
+ComposeFpmColor(Context & context, const std::array<Pixels, 3> & channels, bool align, FpmPicture & picture);
 
 struct FpmSimulationSettings
 {

@@ -14,7 +14,7 @@ namespace itk
  * direction sines of each frame's light. The field is solved in overlapping tiles, each with its own directions and
  * pupil.
  *
- * The input is a stack of uint8, uint16 or float frames, one slice for each LED of the setup. Its spacing is ignored.
+ * The input is a stack of uint8, uint16 or float frames, one slice for each frame of the setup. Its spacing is ignored.
  * The output's spacing, in millimetres, is the setup's sample pixel over the upsampling; its first sample lies at the
  * centre of the first camera pixel. Its modulus is in square roots of counts at an exposure of 1, and its phase is in
  * radians about the mean.
@@ -45,6 +45,8 @@ public:
   using ConstPointer = SmartPointer<const Self>;
 
   using PupilImageType = Image<std::complex<float>, 3>;
+  using DarkFramesType = Image<float, 3>;
+  using PreviewImageType = Image<RGBPixel<unsigned char>, 2>;
 
   static_assert(TInputImage::ImageDimension == 3 && TOutputImage::ImageDimension == 2,
                 "Frames are a 3-D stack and the result is 2-D");
@@ -76,7 +78,8 @@ public:
   itkSetMacro(TileOverlap, unsigned int);
   itkGetConstMacro(TileOverlap, unsigned int);
 
-  /** Passes over all frames. 0, the default, is 10 for Sequential and 20 for FeatureDomain. */
+  /** Passes over all frames. 0, the default, is 10; 20 for FeatureDomain, RecoverGains or RefineDirections; 40 for
+   * multiplexed frames. */
   itkSetMacro(Epochs, unsigned int);
   itkGetConstMacro(Epochs, unsigned int);
 
@@ -92,6 +95,58 @@ public:
   itkSetMacro(RecoverPupil, bool);
   itkGetConstMacro(RecoverPupil, bool);
   itkBooleanMacro(RecoverPupil);
+
+  /** Whether to find a factor on each frame's brightness too; off by default. */
+  itkSetMacro(RecoverGains, bool);
+  itkGetConstMacro(RecoverGains, bool);
+  itkBooleanMacro(RecoverGains);
+
+  /** Whether to correct each LED's direction, by up to a fifth of the NA; off by default. */
+  itkSetMacro(RefineDirections, bool);
+  itkGetConstMacro(RefineDirections, bool);
+  itkBooleanMacro(RefineDirections);
+
+  /** Whether to negate the setup's directions and defocus, which negates the phase; off by default. */
+  itkSetMacro(NegateDirections, bool);
+  itkGetConstMacro(NegateDirections, bool);
+  itkBooleanMacro(NegateDirections);
+
+  /** Whether to find hot pixels and leave them out of the fit, as saturated ones always are; off by default. */
+  itkSetMacro(MaskHotPixels, bool);
+  itkGetConstMacro(MaskHotPixels, bool);
+  itkBooleanMacro(MaskHotPixels);
+
+  /** Whether to measure FrameResiduals, which takes one more pass over the frames; off by default. */
+  itkSetMacro(MeasureFrames, bool);
+  itkGetConstMacro(MeasureFrames, bool);
+  itkBooleanMacro(MeasureFrames);
+
+  /** Frames taken with no light, in stored values, to subtract in place of the black level: one for each frame, or any
+   * other number to average. They must be in memory whole. */
+  itkSetConstObjectMacro(DarkFrames, DarkFramesType);
+  itkGetConstObjectMacro(DarkFrames, DarkFramesType);
+
+  /** The pupil to start from in place of the setup's defocus: one slice for all tiles, or one for each as in Pupils.
+   * Its pixels that are not 0 are fitted to the objective's aperture, whatever their size. */
+  itkSetConstObjectMacro(StartingPupil, PupilImageType);
+  itkGetConstObjectMacro(StartingPupil, PupilImageType);
+
+  /** The column, row, width and height, in camera pixels, of the part to reconstruct. Empty, the default, is all. The
+   * output is that part of the whole, with its index and values. */
+  void
+  SetRegion(const std::vector<unsigned int> & region)
+  {
+    if (m_Region != region)
+    {
+      m_Region = region;
+      this->Modified();
+    }
+  }
+  std::vector<unsigned int>
+  GetRegion() const
+  {
+    return m_Region;
+  }
 
   /** Whether to subtract a constant background from each frame; on by default. */
   itkSetMacro(RemoveBackground, bool);
@@ -118,14 +173,22 @@ public:
   std::vector<double>
   GetBackgroundsUsed() const
   {
-    return !m_RemoveBackground ? std::vector<double>{} : m_Backgrounds.empty() ? m_EstimatedBackgrounds : m_Backgrounds;
+    return !m_RemoveBackground ? std::vector<double>{} : m_Backgrounds.empty() ? m_Survey.Backgrounds : m_Backgrounds;
+  }
+
+  /** A sentence if the bright-field frames are not those that the setup predicts, which is also given as an ITK
+   * warning; otherwise empty. The check is made while the backgrounds are estimated. */
+  std::string
+  GetSetupWarning() const
+  {
+    return m_Survey.Warning;
   }
 
   /** The pupils of the last run, one slice for each tile that it solved, row by row. x and y are in direction sines. */
   PupilImageType *
   GetPupils() const
   {
-    return m_Pupils;
+    return m_Findings.Pupils;
   }
 
   /** For each epoch, the root mean square error of the modelled amplitudes over that of the measured ones. It covers
@@ -133,8 +196,42 @@ public:
   std::vector<double>
   GetResiduals() const
   {
-    return m_Residuals;
+    return m_Findings.Residuals;
   }
+
+  /** The same for each frame, after the last epoch; empty without MeasureFrames. */
+  std::vector<double>
+  GetFrameResiduals() const
+  {
+    return m_Findings.FrameResiduals;
+  }
+
+  /** Each frame's weight, averaged over the tiles. It is 1, but where the frame is lit from the edge of the NA it is
+   * 0.1 for Sequential and 0 for FeatureDomain. */
+  std::vector<double>
+  GetFrameWeights() const
+  {
+    return m_Findings.FrameWeights;
+  }
+
+  /** How much brighter each frame is than its exposure says, averaged over the tiles; empty without RecoverGains. */
+  std::vector<double>
+  GetFrameGains() const
+  {
+    return m_Findings.FrameGains;
+  }
+
+  /** What was added to each LED's direction sines, averaged over the tiles; empty without RefineDirections. */
+  FourierPtychographySetup::PointListType
+  GetDirectionChanges() const
+  {
+    return m_Findings.DirectionChanges;
+  }
+
+  /** A picture to judge the last run by, from the middle of its output: a raw frame, amplitude, phase, spectrum, pupil,
+   * and each frame's brightness at its LED. The input and output must still be in memory. Null before the first run. */
+  PreviewImageType::Pointer
+  GetPreview() const;
 
   ModifiedTimeType
   GetMTime() const override;
@@ -155,6 +252,7 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
+  friend struct CudaMicroscopyBridge::FpmAccess;
   CudaMicroscopyBridge::FpmSettings
   Settings() const;
 
@@ -173,11 +271,18 @@ private:
   double                                 m_Step{ 0 };
   unsigned int                           m_BatchSize{ 26 };
   bool                                   m_RecoverPupil{ true };
+  bool                                   m_RecoverGains{ false };
+  bool                                   m_RefineDirections{ false };
+  bool                                   m_NegateDirections{ false };
+  bool                                   m_MaskHotPixels{ false };
+  bool                                   m_MeasureFrames{ false };
   bool                                   m_RemoveBackground{ true };
+  DarkFramesType::ConstPointer           m_DarkFrames;
+  PupilImageType::ConstPointer           m_StartingPupil;
+  std::vector<unsigned int>              m_Region;
   std::vector<double>                    m_Backgrounds;
-  std::vector<double>                    m_EstimatedBackgrounds;
-  typename PupilImageType::Pointer       m_Pupils{ PupilImageType::New() };
-  std::vector<double>                    m_Residuals;
+  CudaMicroscopyBridge::FpmSurvey        m_Survey;
+  CudaMicroscopyBridge::FpmFindings      m_Findings;
   CudaMicroscopyBridge::FpmSweep         m_Sweep;
   TimeStamp                              m_LastRun;
 };

@@ -8,14 +8,33 @@ template <typename TInputImage, typename TOutputImage>
 ModifiedTimeType
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::GetMTime() const
 {
-  return std::max(Superclass::GetMTime(), m_Setup ? m_Setup->GetMTime() : 0);
+  return std::max({ Superclass::GetMTime(),
+                    m_Setup ? m_Setup->GetMTime() : 0,
+                    m_DarkFrames ? m_DarkFrames->GetMTime() : 0,
+                    m_StartingPupil ? m_StartingPupil->GetMTime() : 0 });
 }
 
 template <typename TInputImage, typename TOutputImage>
 CudaMicroscopyBridge::FpmSettings
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::Settings() const
 {
-  return { m_Setup, m_Solver, m_Upsampling, m_TileSize, m_TileOverlap, m_Epochs, m_Step, m_BatchSize, m_RecoverPupil };
+  return { m_Setup,
+           m_Solver,
+           m_Upsampling,
+           m_TileSize,
+           m_TileOverlap,
+           m_Epochs,
+           m_Step,
+           m_BatchSize,
+           m_RecoverPupil,
+           m_RecoverGains,
+           m_RefineDirections,
+           m_NegateDirections,
+           m_MaskHotPixels,
+           m_MeasureFrames,
+           m_DarkFrames,
+           m_StartingPupil,
+           m_Region };
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -37,7 +56,7 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateOutputInforma
   if (std::max({ GetMTime(), this->GetInput()->GetMTime(), this->GetInput()->GetPipelineMTime() }) >
       m_LastRun.GetMTime())
   {
-    m_EstimatedBackgrounds.clear();
+    m_Survey = {};
     m_Sweep.reset();
   }
   m_UpsamplingUsed = CudaMicroscopyBridge::DescribeFpmOutput(Settings(), *this->GetInput(), *this->GetOutput());
@@ -60,13 +79,13 @@ template <typename TInputImage, typename TOutputImage>
 void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(bool pull)
 {
-  if (!m_Backgrounds.empty() || !m_EstimatedBackgrounds.empty())
+  if (!m_Backgrounds.empty() || !m_Survey.Backgrounds.empty())
   {
     return;
   }
   auto * input = const_cast<TInputImage *>(this->GetInput());
-  m_EstimatedBackgrounds = CudaMicroscopyBridge::EstimateFpmBackgrounds(
-    *m_Setup, input->GetLargestPossibleRegion(), this->GetNumberOfWorkUnits(), [=](const ImageRegion<3> & rows) {
+  m_Survey = CudaMicroscopyBridge::SurveyFpmFrames(
+    Settings(), input->GetLargestPossibleRegion(), this->GetNumberOfWorkUnits(), [=](const ImageRegion<3> & rows) {
       if (pull)
       {
         input->SetRequestedRegion(rows);
@@ -75,6 +94,10 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(bool pul
       }
       return CudaMicroscopyBridge::Pixels(input);
     });
+  if (!m_Survey.Warning.empty())
+  {
+    itkWarningMacro(<< m_Survey.Warning);
+  }
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -82,11 +105,24 @@ void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
 {
   SurveyFrames(false);
-  const auto pupils = PupilImageType::New();
-  m_Residuals = CudaMicroscopyBridge::ReconstructFpm(
-    context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), *pupils, m_Sweep);
-  m_Pupils = pupils;
+  m_Findings = CudaMicroscopyBridge::ReconstructFpm(
+    context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), m_Sweep);
   m_LastRun.Modified();
+}
+
+template <typename TInputImage, typename TOutputImage>
+auto
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::GetPreview() const -> PreviewImageType::Pointer
+{
+  if (m_Findings.Residuals.empty())
+  {
+    return nullptr;
+  }
+  if (GetMTime() > m_LastRun.GetMTime())
+  {
+    itkExceptionMacro("The filter has changed since its last run; update it before asking for the preview.");
+  }
+  return CudaMicroscopyBridge::DrawFpmPreview(Settings(), this->GetInput(), this->GetOutput(), m_Findings);
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -104,6 +140,14 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostrea
   os << indent << "Step: " << m_Step << '\n';
   os << indent << "BatchSize: " << m_BatchSize << '\n';
   os << indent << "RecoverPupil: " << (m_RecoverPupil ? "On" : "Off") << '\n';
+  os << indent << "RecoverGains: " << (m_RecoverGains ? "On" : "Off") << '\n';
+  os << indent << "RefineDirections: " << (m_RefineDirections ? "On" : "Off") << '\n';
+  os << indent << "NegateDirections: " << (m_NegateDirections ? "On" : "Off") << '\n';
+  os << indent << "MaskHotPixels: " << (m_MaskHotPixels ? "On" : "Off") << '\n';
+  os << indent << "MeasureFrames: " << (m_MeasureFrames ? "On" : "Off") << '\n';
+  itkPrintSelfObjectMacro(DarkFrames);
+  itkPrintSelfObjectMacro(StartingPupil);
+  os << indent << "Region: " << CudaMicroscopyBridge::DescribeFpmRegion(m_Region) << '\n';
   os << indent << "RemoveBackground: " << (m_RemoveBackground ? "On" : "Off") << '\n';
   os << indent << "Backgrounds: " << m_Backgrounds.size() << " given\n";
 }

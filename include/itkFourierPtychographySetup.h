@@ -58,7 +58,7 @@ public:
   void
   Write(const std::string & fileName) const;
 
-  /** The text of a setup.json. This is also how to describe the LEDs as a grid. */
+  /** The text of a setup.json. This is also how to describe the LEDs as a grid, and frames lit by several LEDs. */
   void
   SetJson(const std::string & text);
   std::string
@@ -93,7 +93,7 @@ public:
   double
   GetCameraPixelUm() const;
 
-  /** Each frame's LED, in millimetres from the optical axis. Setting them replaces any other geometry. */
+  /** Each LED, in millimetres from the optical axis. Setting them replaces any other geometry. */
   void
   SetLedPositionMm(const PointListType & positions);
   PointListType
@@ -105,15 +105,19 @@ public:
   double
   GetLedHeightMm() const;
 
-  /** Each frame's direction sines, the same over the whole field. Setting them replaces any other geometry. */
+  /** Each LED's direction sines, the same over the whole field. Setting them replaces any other geometry. */
   void
   SetIlluminationNa(const PointListType & sines);
   PointListType
   GetIlluminationNa() const;
 
-  /** The number of LEDs, and so of frames. */
+  /** The number of frames: one for each LED, unless the JSON has frame_leds. */
   SizeValueType
   GetNumberOfFrames() const;
+
+  /** The objective's NA plus that of the steepest light. */
+  double
+  GetSyntheticNa() const;
 
   /** What the frames hold; Intensity by default. */
   void
@@ -126,6 +130,13 @@ public:
   SetBlackLevel(double value);
   double
   GetBlackLevel() const;
+
+  /** The stored value at which the camera clips. By default it is infinite, which stands for the pixel type's greatest.
+   */
+  void
+  SetSaturationLevel(double value);
+  double
+  GetSaturationLevel() const;
 
   /** A factor for each frame that its intensity is divided by, such as its exposure time. Empty means equal ones. */
   void

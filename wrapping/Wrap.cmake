@@ -3,7 +3,7 @@
 cuda_microscopy_wrap(<Class> [PIXELS <in>[:<out>]... DIMENSIONS <in>[:<out>]...] [NEEDS_PIXEL_SIZE])
 
 Wraps itk::<Class> of include/itk<Class>.h, with the ...Enums classes of that header and the
-bases that PyPI's itk lacks. A template is wrapped for every pixel entry (UC US SS F D CF CD) in
+bases that PyPI's itk lacks. A template is wrapped for every pixel entry (UC US SS F D CF CD RGBUC) in
 every dimension entry; of those with the same input, the first is Python's default.
 NEEDS_PIXEL_SIZE marks a filter whose lengths are in the unit of the spacing, which arrays lack.
 #]]
@@ -83,7 +83,7 @@ macro(_cuda_microscopy_wrap_instance class pixels dimensions)
 
     # Each filter has private copies of its bases, so adding one rebuilds no other.
     set(bases ${own_bases})
-    if(NOT in_pixel STREQUAL out_pixel AND NOT in_dimension EQUAL out_dimension)
+    if(out_pixel STREQUAL "RGBUC" OR (NOT in_pixel STREQUAL out_pixel AND NOT in_dimension EQUAL out_dimension))
       list(APPEND bases ImageToImageFilter)
     endif()
     set(base_type "itk::${class}< ${parameters} >")

@@ -14,7 +14,8 @@ FpmRowsPerPiece(const Job &                                    job,
                 const itk::CudaMicroscopyBridge::FpmSettings & settings,
                 const Stack &                                  frames,
                 Component                                      component,
-                const ComplexOutputs &                         outputs)
+                const ComplexOutputs &                         outputs,
+                std::size_t                                    height)
 {
   using Backend = itk::CudaMicroscopyEnums::Backend;
   using Runtime = itk::CudaMicroscopyRuntime;
@@ -45,7 +46,9 @@ FpmRowsPerPiece(const Job &                                    job,
           "; raise --memory-limit, or use smaller tiles or a lower upsampling.");
   if (rows < plan.frames.y * u)
   {
-    const std::string obstacle = frames.Streams() ? outputs.WhichCannotStream() : arguments.Text("frames");
+    const std::string obstacle = !frames.Streams()                   ? arguments.Text("frames")
+                                 : rows < static_cast<Index>(height) ? outputs.WhichCannotStream()
+                                                                     : "";
     Require(obstacle.empty(),
             "The job does not fit in ",
             within,

@@ -15,5 +15,6 @@ FpmRowsPerPiece(const Job &                                    job,
                 const itk::CudaMicroscopyBridge::FpmSettings & settings,
                 const Stack &                                  frames,
                 Component                                      component,
-                const ComplexOutputs &                         outputs);
+                const ComplexOutputs &                         outputs,
+                std::size_t                                    height);
 } // namespace cudamicroscopy::cli

@@ -6,14 +6,14 @@
 /** What a solver is given: a batch of independent tiles. */
 namespace cudamicroscopy::fpm
 {
-/** One frame, as one tile sees it. */
+/** One LED of one frame, as one tile sees it. */
 struct alignas(16) Step
 {
   int frame;
   /** The corner of the frame's window in the tile's spectrum. */
   int left;
   int top;
-  /** 1, or 0 to leave the frame out. */
+  /** From 1 down to 0, which leaves the frame out. */
   float weight;
   /** Where the aperture's centre lies in the window. It keeps the fraction of a bin that left and top round away. */
   float centreX;
@@ -21,6 +21,11 @@ struct alignas(16) Step
   /** The intensity is gain * value + offset, with the value squared first if frames hold amplitudes. */
   float gain;
   float offset;
+  int   led;
+  /** The factor on this LED's intensity; 1 where it is alone, and 0 past the frame's last LED. */
+  float share;
+  /** The factor on this LED's part of a multiplexed frame's correction. */
+  float pace;
 };
 
 /** The sizes that all tiles share. */
@@ -39,6 +44,8 @@ struct TileShape
   float blackLevel;
   /** 1 or 0: a factor vectorises where a branch does not. */
   float valuesAreAmplitude;
+  /** Stored values from this one up are left out of the fit. */
+  float saturation;
 
   /** How much of a bin of the window lies inside the disc. */
   HOST_DEVICE float
@@ -49,6 +56,17 @@ struct TileShape
     return FastClampToUnit(0.5F + edgeSlope - radiusSquared * edgeSlope);
   }
 
+  /** How much of a frame's correction a bin of the window takes, apart from the frame's weight. A frame lit from the
+   * NA's edge spares the few bins about zero frequency, where its shading would pass for slow phase. */
+  HOST_DEVICE float
+  Uptake(const Step & step, int x, int y) const
+  {
+    const float fromZeroX = static_cast<float>(x) + static_cast<float>(step.left - static_cast<int>(spectrum.x) / 2);
+    const float fromZeroY = static_cast<float>(y) + static_cast<float>(step.top - static_cast<int>(spectrum.y) / 2);
+    return Aperture(step, x, y) * FastClampToUnit((Square(fromZeroX) * (1.0F / 16) + std::floor(step.weight)) +
+                                                  Square(fromZeroY) * (1.0F / 16));
+  }
+
   /** The measured intensity, with background and exposure removed. */
   HOST_DEVICE float
   Intensity(const Step & step, float value) const
@@ -56,6 +74,14 @@ struct TileShape
     const float counts = value - blackLevel;
     const float squareGain = valuesAreAmplitude * step.gain;
     return FastMax(counts * (squareGain * std::abs(counts) + (step.gain - squareGain)) + step.offset, 0);
+  }
+
+  /** The intensity to fit a pixel to: the modelled one, where the pixel is left out. */
+  HOST_DEVICE float
+  Target(const Step & step, float value, float modelled) const
+  {
+    const float measured = Intensity(step, value);
+    return value < saturation ? measured : modelled;
   }
 };
 
@@ -86,6 +112,40 @@ struct Misfit
   {
     return { error + other.error, signal + other.signal };
   }
+
+  HOST_DEVICE Misfit
+  operator*(float weight) const
+  {
+    return { error * weight, signal * weight };
+  }
+};
+
+/** Misfit's sums for one frame, and that of the modelled amplitude's square. */
+struct Agreement
+{
+  float error;
+  float signal;
+  float model;
+
+  HOST_DEVICE Agreement
+  operator+(const Agreement & other) const
+  {
+    return { error + other.error, signal + other.signal, model + other.model };
+  }
+
+  /** The sum of measured times modelled amplitude. */
+  double
+  Cross() const
+  {
+    return (double{ signal } + model - error) / 2;
+  }
+
+  /** The share of the signal that the model leaves unexplained at the best gain, from 0 to 1. */
+  double
+  Unexplained() const
+  {
+    return signal > 0 && model > 0 ? Clamp(1 - Square(Cross()) / signal / model, 0.0, 1.0) : 1;
+  }
 };
 
 /** A tile's corner within Batch::frames. */
@@ -101,10 +161,14 @@ struct Batch
   TileShape          shape;
   AnyConstView       frames;
   View<const Corner> corners;
-  View<const Step>   steps; // x: the order of the visits
+  View<Step>         steps; // x: the order of the visits; y: the LEDs of a frame
   View<ComplexFloat> spectra;
-  View<ComplexFloat> pupils;
+  View<ComplexFloat> pupils;  // which hold the starting pupils at first
   View<Misfit>       misfits; // x: epochs
+  /** Host memory for how each visit's frame fits in the end; with no columns, that is not measured. */
+  View<Agreement> agreements;
+  /** In host memory: how many LEDs light the frame at each place in the order, which is the same for all tiles. */
+  const int * ledCounts;
 
   Index
   Count() const
@@ -121,7 +185,9 @@ struct Batch
              steps.Slices(tile, 1),
              spectra.Slices(tile, 1),
              pupils.Slices(tile, 1),
-             misfits.Slices(tile, 1) };
+             misfits.Slices(tile, 1),
+             agreements.Slices(tile, 1),
+             ledCounts };
   }
 };
 

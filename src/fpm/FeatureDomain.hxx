@@ -4,6 +4,7 @@
 #include "core/Progress.h"
 #include "core/Unroll.h"
 #include "fpm/Footprint.h"
+#include "fpm/Refit.hxx"
 #include "fpm/Spectra.hxx"
 
 /** The feature-domain solver: RMSprop on the sum of |gradient of (modelled - measured amplitude)|, a batch of frames at
@@ -89,13 +90,14 @@ FindResiduals(TExecutor &              executor,
            });
            Misfit misfit{};
            Unroll<RowsAtOnce>([&](int i) {
-             const float intensity = batch.shape.Intensity(step, values[i]);
-             const float residual = step.weight * (FastSqrt(powers[i]) - FastSqrt(intensity));
+             const float intensity = batch.shape.Intensity(step, values[i] < batch.shape.saturation ? values[i] : 0);
+             const float used = values[i] < batch.shape.saturation ? step.weight : 0;
+             const float residual = used * (FastSqrt(powers[i]) - FastSqrt(intensity));
              residuals(x, Min(top + i, height - 1), slice) = residual;
              const float weight =
                EdgeFade(int(x), int(fields.size.x)) * (top + i < height ? EdgeFade(top + i, height) : 0);
              misfit.error += weight * Square(residual);
-             misfit.signal += weight * step.weight * intensity;
+             misfit.signal += weight * used * intensity;
            });
            return misfit;
          });
@@ -154,8 +156,6 @@ Accumulate(TExecutor &              executor,
       pupilGradient(x, y, tile) =
         pupilGradient(x, y, tile) + Conjugate(UnderWindow(spectra, batch.shape, step, x, y, tile)) * pull;
       gradient = forObject;
-      pupilGradient(x, y, tile) =
-        pupilGradient(x, y, tile) + Conjugate(UnderWindow(spectra, batch.shape, step, x, y, tile)) * pull;
     }
   });
 }
@@ -217,11 +217,12 @@ AddMisfits(TExecutor & executor, const Batch & batch, int epoch, Visits visits, 
 
 template <typename TExecutor>
 void
-Solve(TExecutor &        executor,
-      const Batch &      batch,
-      const Parameters & parameters,
-      View<const float>  energies,
-      const Progress &   progress)
+Solve(TExecutor &           executor,
+      const Batch &         batch,
+      const Parameters &    parameters,
+      View<const float>     energies,
+      Refitter<TExecutor> & refitter,
+      const Progress &      progress)
 {
   const Index  tiles = batch.Count();
   const Extent grid = FeatureGrid(batch.shape, tiles);
@@ -274,6 +275,12 @@ Solve(TExecutor &        executor,
       }
     }
     executor.Synchronize();
+    if (parameters.Refits())
+    {
+      executor.Copy(object, spectra);
+      Analyse(executor, spectra, batch.spectra);
+      refitter.After(epoch);
+    }
   }
   Analyse(executor, object, batch.spectra);
 }

@@ -13,12 +13,15 @@ Index
 SolverBytesPerTile(const Plan & plan)
 {
   const TileShape & shape = plan.shape;
+  // FrameModel's fields, the work area of their transforms, its sums, what momentum remembers, and the starting pupil.
+  const Index model =
+    shape.pixels.Count() * (2 * plan.MostLeds() * SampleBytes + 4) + 2 * shape.window.Count() * SampleBytes;
   if (plan.parameters.solver == Solver::Sequential)
   {
-    return 2 * shape.pixels.Count() * SampleBytes;
+    return model;
   }
   // The object, its spectrum, gradient, work area and moment; then the windows, fields, work area and residuals.
-  return FeatureGrid(shape, 1).Count() * 36 + shape.pixels.Count() * plan.parameters.batchSize * 28;
+  return model + FeatureGrid(shape, 1).Count() * 36 + shape.pixels.Count() * plan.parameters.batchSize * 28;
 }
 
 Index
@@ -58,11 +61,17 @@ BandBytes(const Plan & plan, Memory home, unsigned threads, Index columns, Index
 {
   const Index tiles = columns * rows;
   const Index held = (plan.shape.spectrum.Count() + plan.shape.window.Count()) * SampleBytes +
-                     plan.frames.z * Index{ sizeof(Step) + sizeof(Misfit) };
+                     plan.frames.z * (plan.MostLeds() * Index{ sizeof(Step) } + Index{ sizeof(Agreement) });
+  // The corrected copy of the frames, two images to find hot pixels, and the dark levels.
+  const Region pixels = plan.PixelsOf({ { 0, columns }, { 0, rows } });
+  const Index  darkSlices = plan.parameters.darkFrames.size.z == plan.frames.z ? 2 * plan.frames.z : 2;
+  const Index  cleaned = plan.parameters.Cleans()
+                           ? (pixels.x.Count() + 2) * (pixels.y.Count() + 2) * (plan.frames.z + 2 + darkSlices) * 4
+                           : 0;
   // A CPU thread takes one tile at a time, and its own copy of that tile's spectrum.
   const Index working = home == Memory::Host ? Min<Index>(tiles, threads) * (SolverBytesPerTile(plan) + held)
                                              : tiles * SolverBytesPerTile(plan);
-  return tiles * held + working + columns * MosaicBytesPerColumn(plan, home);
+  return tiles * held + working + cleaned + columns * MosaicBytesPerColumn(plan, home);
 }
 
 Index

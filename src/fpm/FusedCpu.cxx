@@ -117,6 +117,8 @@ public:
   }
 
 private:
+  static constexpr float LeftOut = -1;
+
   int
   Strips() const
   {
@@ -150,7 +152,7 @@ private:
       INDEPENDENT_ITERATIONS
       for (int x = 0; x < N; ++x)
       {
-        m_Intensities[y][x] = shape.Intensity(step, row[x]);
+        m_Intensities[y][x] = shape.Target(step, row[x], LeftOut);
       }
     }
   }
@@ -193,7 +195,8 @@ private:
       ForLanes([&](int lane) {
         ComplexFloat spectrum{ spectrumRe[lane], spectrumIm[lane] };
         ComplexFloat pupil{ pupilRe[lane], pupilIm[lane] };
-        const float  aperture = Min(shape.Aperture(step, x, top + lane), static_cast<float>(Max(rowsLeft - lane, 0)));
+        const float  aperture = Min(VChanges ? shape.Uptake(step, x, top + lane) : shape.Aperture(step, x, top + lane),
+                                   static_cast<float>(Max(rowsLeft - lane, 0)));
         body(pack, lane, aperture, spectrum, pupil);
         if constexpr (VChanges)
         {
@@ -221,9 +224,10 @@ private:
   HWY_FLATTEN void
   UpdateWindow(const Step & step, int strip, float objectStep, const PupilScale pupilScale)
   {
+    const float scale = step.weight / (N * N);
     EachBin<true>(
       step, strip, [&](Pack & pack, int lane, float aperture, ComplexFloat & spectrum, ComplexFloat & pupil) {
-        UpdateBin(objectStep, pupilScale, pack.Get(lane) * (aperture * (1.0F / (N * N))), spectrum, pupil);
+        UpdateBin(objectStep, pupilScale, pack.Get(lane) * (aperture * scale), spectrum, pupil);
       });
   }
 
@@ -247,8 +251,9 @@ private:
     float signals[Lanes] = {};
     m_Dft.ToPixels(m_Columns, [&](int y, int lane, ComplexFloat & field) {
       const float weight = m_Fade[y] * m_Fade[left + lane];
-      const float intensity = m_Intensities[y][left + lane];
       const float power = Norm(field);
+      const float measured = m_Intensities[y][left + lane];
+      const float intensity = measured == LeftOut ? power : measured;
       const float excess = AmplitudeExcess(power, intensity);
       field = field * (weight * excess);
       errors[lane] += weight * excess * (excess * power);
@@ -296,7 +301,7 @@ TrySolve(const Batch &              batch,
       {
         const Step & step = tile.steps(epoch.StepAt(visit));
         const Step & next = tile.steps(epoch.StepAt(Min(visit + 1, epoch.frames - 1)));
-        const Misfit misfit = step.weight == 0 ? Misfit{} : solver->Update(step, next, epoch.objectStep, pupilScale);
+        const Misfit misfit = solver->Update(step, next, epoch.objectStep, pupilScale) * step.weight;
         total = visit < 0 ? total : total + misfit;
       }
       tile.misfits(epoch.index) = total;

@@ -124,7 +124,8 @@ __global__ void __launch_bounds__(4 * N, N == 128 ? 1 : 3)
     Unroll<R / 16>([&](int half) {
       const Misfit misfit =
         CorrectPixels<N>(values + 16 * half, shape, step, frames, there.k, there.m + half, twiddles);
-      total = visit < 0 || step.weight == 0 ? total : total + misfit;
+      // The second test changes no sum, but without it nvcc spills 32 registers.
+      total = visit < 0 || step.weight == 0 ? total : total + misfit * step.weight;
     });
 
     const Role<N> back(Afresh(threadIdx.x));

@@ -61,8 +61,8 @@ CorrectPixels(ComplexFloat *      values,
   Misfit      misfit{};
   Unroll<16>([&](int i) {
     const float weight = fadeX[i % 4] * fadeY[i / 4];
-    const float intensity = shape.Intensity(step, frames.Value(measured[i]));
     const float power = Norm(values[i]);
+    const float intensity = shape.Target(step, frames.Value(measured[i]), power);
     const float excess = AmplitudeExcess(power, intensity);
     values[i] = values[i] * (weight * excess);
     misfit = { misfit.error + weight * excess * (excess * power), misfit.signal + weight * intensity };

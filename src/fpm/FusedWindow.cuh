@@ -65,7 +65,7 @@ struct WindowColumn
           lenses[member] = i < rows ? pupil[i * pupilStride] : ComplexFloat{ 1, 0 };
           UpdateBin(objectStep,
                     pupilScale,
-                    corrections[i] * (scale * shape.Aperture(step, x, top + 4 * i)),
+                    corrections[i] * (scale * shape.Uptake(step, x, top + 4 * i)),
                     bins[i],
                     lenses[member]);
         });

@@ -69,6 +69,25 @@ JsonObject::ToNumber(const std::string & key, const nlohmann::json & value) cons
   return value.get<double>();
 }
 
+int
+JsonObject::ToWhole(const std::string & key, double value) const
+{
+  Expect(value == std::rint(value) && std::abs(value) < 1e9, key, value, "a whole number");
+  return static_cast<int>(value);
+}
+
+std::vector<double>
+JsonObject::ToNumbers(const std::string & key, const nlohmann::json & value) const
+{
+  Expect(value.is_array(), key, value, "a list of numbers");
+  std::vector<double> numbers;
+  for (const auto & item : value)
+  {
+    numbers.push_back(ToNumber(key, item));
+  }
+  return numbers;
+}
+
 std::array<double, 2>
 JsonObject::ToPair(const std::string & key, const nlohmann::json & value) const
 {
@@ -96,13 +115,32 @@ JsonObject::Flag(const std::string & key) const
 std::vector<double>
 JsonObject::Numbers(const std::string & key) const
 {
-  Expect(At(key).is_array(), key, At(key), "a list of numbers");
-  std::vector<double> numbers;
+  return ToNumbers(key, At(key));
+}
+
+std::vector<std::vector<double>>
+JsonObject::Lists(const std::string & key) const
+{
+  Expect(At(key).is_array(), key, At(key), "a list of lists");
+  std::vector<std::vector<double>> lists;
   for (const auto & value : At(key))
   {
-    numbers.push_back(ToNumber(key, value));
+    lists.push_back(ToNumbers(key, value));
   }
-  return numbers;
+  return lists;
+}
+
+std::vector<std::vector<int>>
+JsonObject::WholeNumberLists(const std::string & key) const
+{
+  std::vector<std::vector<int>> lists;
+  for (const auto & numbers : Lists(key))
+  {
+    std::transform(numbers.begin(), numbers.end(), std::back_inserter(lists.emplace_back()), [&](double value) {
+      return ToWhole(key, value);
+    });
+  }
+  return lists;
 }
 
 std::array<double, 2>
@@ -133,11 +171,7 @@ std::array<int, 2>
 JsonObject::WholeNumberOrPair(const std::string & key) const
 {
   const auto pair = NumberOrPair(key);
-  for (const double value : pair)
-  {
-    Expect(value == std::rint(value) && std::abs(value) < 1e9, key, At(key), "a whole number");
-  }
-  return { static_cast<int>(pair[0]), static_cast<int>(pair[1]) };
+  return { ToWhole(key, pair[0]), ToWhole(key, pair[1]) };
 }
 
 int

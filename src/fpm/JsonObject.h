@@ -32,6 +32,11 @@ public:
   std::vector<std::array<double, 2>>
   Pairs(const std::string & key) const;
 
+  std::vector<std::vector<double>>
+  Lists(const std::string & key) const;
+  std::vector<std::vector<int>>
+  WholeNumberLists(const std::string & key) const;
+
   /** A pair, or one number that stands for both. */
   std::array<double, 2>
   NumberOrPair(const std::string & key) const;
@@ -47,6 +52,10 @@ private:
   Expect(bool condition, const std::string & key, const nlohmann::json & value, const std::string & expected) const;
   double
   ToNumber(const std::string & key, const nlohmann::json & value) const;
+  int
+  ToWhole(const std::string & key, double value) const;
+  std::vector<double>
+  ToNumbers(const std::string & key, const nlohmann::json & value) const;
   std::array<double, 2>
   ToPair(const std::string & key, const nlohmann::json & value) const;
 

@@ -12,16 +12,16 @@ FieldCornersMm(const Setup & setup, Extent frames)
 {
   return { SamplePointMm(setup, frames, { 0, 0 }), SamplePointMm(setup, frames, { frames.x - 1.0, frames.y - 1.0 }) };
 }
-
 } // namespace
+
 double
 SpectrumWidth(const Setup & setup, Extent frames)
 {
   const auto [low, high] = FieldCornersMm(setup, frames);
   double sine = 0;
-  for (Index frame = 0; frame < setup.FrameCount(); ++frame)
+  for (Index index = 0; index < setup.LedCount(); ++index)
   {
-    const Pair led = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[frame];
+    const Pair led = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[index];
     for (const int axis : { 0, 1 })
     {
       for (const Pair & corner : { low, high })
@@ -29,7 +29,7 @@ SpectrumWidth(const Setup & setup, Extent frames)
         // Along one axis the sine is steepest at the field's edge, level with the LED.
         Pair point = corner;
         point[1 - axis] = Clamp(led[1 - axis], low[1 - axis], high[1 - axis]);
-        sine = Max(sine, std::abs(DirectionAt(setup, frame, point)[axis]));
+        sine = Max(sine, std::abs(DirectionAt(setup, index, point)[axis]));
       }
     }
   }
@@ -45,33 +45,62 @@ SamplePointMm(const Setup & setup, Extent frames, Pair pixel)
 }
 
 Pair
-DirectionAt(const Setup & setup, Index frame, Pair pointMm)
+DirectionAt(const Setup & setup, Index led, Pair pointMm)
 {
   if (setup.ledPositionMm.empty())
   {
-    return setup.illuminationNa[frame];
+    return setup.illuminationNa[led];
   }
-  const double x = pointMm[0] - setup.ledPositionMm[frame][0];
-  const double y = pointMm[1] - setup.ledPositionMm[frame][1];
+  const double x = pointMm[0] - setup.ledPositionMm[led][0];
+  const double y = pointMm[1] - setup.ledPositionMm[led][1];
   const double distance = std::sqrt(x * x + y * y + Square(setup.ledHeightMm));
   return { x / distance, y / distance };
+}
+
+double
+SineAt(const Setup & setup, Index led, Pair pointMm)
+{
+  const Pair s = DirectionAt(setup, led, pointMm);
+  return std::sqrt(Square(s[0]) + Square(s[1]));
+}
+
+double
+LeastSineAt(const Setup & setup, Index frame, Pair pointMm)
+{
+  double least = HUGE_VAL;
+  setup.ForEachLed(frame, [&](int led, double) { least = Min(least, SineAt(setup, led, pointMm)); });
+  return least;
 }
 
 Pair
 DirectionRange(const Setup & setup, Extent frames, Index frame)
 {
-  const auto [low, high] = FieldCornersMm(setup, frames);
-  const Pair led = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[frame];
-  Pair       nearest{};
-  Pair       farthest{};
-  for (const int axis : { 0, 1 })
+  const auto corners = FieldCornersMm(setup, frames);
+  Pair       range{ HUGE_VAL, HUGE_VAL };
+  setup.ForEachLed(frame, [&](int led, double) {
+    const auto & [low, high] = corners;
+    const Pair at = setup.ledPositionMm.empty() ? Pair{} : setup.ledPositionMm[led];
+    Pair       nearest{};
+    Pair       farthest{};
+    for (const int axis : { 0, 1 })
+    {
+      nearest[axis] = Clamp(at[axis], low[axis], high[axis]);
+      farthest[axis] = 2 * at[axis] > low[axis] + high[axis] ? low[axis] : high[axis];
+    }
+    range = { Min(range[0], SineAt(setup, led, nearest)), Min(range[1], SineAt(setup, led, farthest)) };
+  });
+  return range;
+}
+
+double
+SyntheticNa(const Setup & setup)
+{
+  double steepest = 0;
+  for (Index frame = 0; frame < setup.FrameCount(); ++frame)
   {
-    nearest[axis] = Clamp(led[axis], low[axis], high[axis]);
-    farthest[axis] = 2 * led[axis] > low[axis] + high[axis] ? low[axis] : high[axis];
+    setup.ForEachLed(frame, [&](int led, double) { steepest = Max(steepest, SineAt(setup, led, { 0, 0 })); });
   }
-  const Pair least = DirectionAt(setup, frame, nearest);
-  const Pair greatest = DirectionAt(setup, frame, farthest);
-  return { std::hypot(least[0], least[1]), std::hypot(greatest[0], greatest[1]) };
+  return setup.objectiveNa + steepest;
 }
 
 double

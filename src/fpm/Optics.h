@@ -13,13 +13,25 @@ constexpr int MostUpsampling = 64;
 Pair
 SamplePointMm(const Setup & setup, Extent frames, Pair pixel);
 
-/** The direction sines with which a frame's LED lights a point of the sample. */
+/** The direction sines with which an LED lights a point of the sample. */
 Pair
-DirectionAt(const Setup & setup, Index frame, Pair pointMm);
+DirectionAt(const Setup & setup, Index led, Pair pointMm);
 
-/** The least and the greatest |s| of a frame's light anywhere in the field. */
+/** The |s| of that light. */
+double
+SineAt(const Setup & setup, Index led, Pair pointMm);
+
+/** The least |s| among a frame's LEDs. */
+double
+LeastSineAt(const Setup & setup, Index frame, Pair pointMm);
+
+/** The least and the greatest |s| that a frame's most central light has anywhere in the field. */
 Pair
 DirectionRange(const Setup & setup, Extent frames, Index frame);
+
+/** The objective's NA plus the |s| of the steepest light on the optical axis. */
+double
+SyntheticNa(const Setup & setup);
 
 /** c in the wavefront exp(2 pi i c r^2) about any point, with r in camera pixels; 0 for plane waves. */
 double

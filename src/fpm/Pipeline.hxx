@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cpu/Parallel.h"
-#include "fpm/Background.h"
 #include "fpm/Mosaic.hxx"
+#include "fpm/Pupils.h"
+#include "fpm/ReadyFrames.hxx"
 #include "fpm/Reconstruct.h"
 #include "fpm/Solve.hxx"
 
@@ -34,19 +35,14 @@ SampleFramesOn(TExecutor & executor, const AnyConstView & frames)
   return executor.ToVector(samples);
 }
 
+/** One pupil serves all tiles. */
 template <typename TExecutor>
 void
-RequireFiniteFrames(TExecutor & executor, View<const float> frames)
+SpreadPupils(TExecutor & executor, View<const ComplexFloat> given, View<ComplexFloat> pupils)
 {
-  const auto flaws = executor.template Allocate<int>({ frames.size.z });
-  Reduce(executor, frames.size, View<int>(flaws), 0, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index frame) {
-    return IsFinite(frames(x, y, frame)) ? 0 : 1;
+  ForEach(executor, pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    pupils(x, y, tile) = given(x, y, Min(tile, given.size.z - 1));
   });
-  const auto found = executor.ToVector(flaws);
-  for (Index frame = 0; frame < frames.size.z; ++frame)
-  {
-    RequireFinite(found[frame] == 0, frame);
-  }
 }
 
 /** How many rows of tiles go in a band: as few bands as fit in memory, of even height. */
@@ -55,12 +51,11 @@ Index
 RowsPerBand(const TExecutor & executor, const Plan & plan, const Frames & frames, Region tiles)
 {
   const Index width = tiles.x.Count();
-
   const Index pixelRowBytes = frames.view.memory == executor.Home()
                                 ? 0
-                                : plan.columns.Pixels(tiles.x).Count() * plan.frames.z * SizeOf(frames.view.type);
+                                : plan.PixelsOf(tiles).x.Count() * plan.frames.z * SizeOf(frames.view.type);
   const auto  bytesFor = [&](Index rows) {
-    return (plan.rows.Pixels({ 0, rows }).Count() + 1) * pixelRowBytes +
+    return (plan.rows.Pixels({ 0, rows }).Count() + 3) * pixelRowBytes +
            BandBytes(plan, executor.Home(), executor.Threads(), width, rows);
   };
   const Index available = executor.AvailableBytes();
@@ -80,7 +75,7 @@ RowsPerBand(const TExecutor & executor, const Plan & plan, const Frames & frames
   return DivideRoundingUp(tiles.y.Count(), DivideRoundingUp(tiles.y.Count(), rows));
 }
 
-/** Solves a band into spectra, and adds its pupils and misfits to those so far. */
+/** Solves a band into spectra and pupils, and adds it to the tally. */
 template <typename TExecutor>
 void
 SolveBand(TExecutor &        executor,
@@ -89,40 +84,54 @@ SolveBand(TExecutor &        executor,
           Region             band,
           View<ComplexFloat> spectra,
           View<ComplexFloat> hostPupils,
-          View<Misfit>       hostMisfits,
+          Tally &            tally,
           const Progress &   progress)
 {
-  const Region          pixels{ plan.columns.Pixels(band.x), plan.rows.Pixels(band.y) };
-  AnyConstView          resident = frames.view.Crop({ pixels.x.begin - frames.left, pixels.y.begin - frames.top },
-                                           { pixels.x.Count(), pixels.y.Count(), plan.frames.z });
-  std::shared_ptr<void> residentOwner;
-  VisitFrames(resident, [&](auto typed) {
-    const auto fetched = executor.Fetch(typed);
-    resident = fetched;
-    residentOwner = fetched.owner;
-  });
-  if (resident.type == PixelType::Float)
-  {
-    RequireFiniteFrames(executor, resident.As<float>());
-  }
+  const Parameters & parameters = plan.parameters;
+  const Region       pixels = plan.PixelsOf(band);
+  const ReadyFrames  ready = MakeReady(executor,
+                                      plan,
+                                      frames.view.Crop({ pixels.x.begin - frames.left, pixels.y.begin - frames.top },
+                                                       { pixels.x.Count(), pixels.y.Count(), plan.frames.z }),
+                                      { pixels.x.begin, pixels.y.begin });
 
-  const Index         count = spectra.size.z;
-  std::vector<Corner> hostCorners(count);
-  std::vector<Step>   hostSteps(count * plan.frames.z);
+  const Index   count = spectra.size.z;
+  cpu::Executor host(executor.Threads());
+  const auto    hostCorners = host.Allocate<Corner>({ 1, 1, count });
+  const auto    stated = host.Allocate<Step>({ plan.frames.z, plan.MostLeds(), count });
   cpu::ParallelFor(executor.Threads(), count, [&](Index tile) {
-    const Index column = band.x.begin + tile % band.x.Count();
-    const Index row = band.y.begin + tile / band.x.Count();
-    hostCorners[tile] = { static_cast<int>(plan.columns.Begin(column) - pixels.x.begin),
-                          static_cast<int>(plan.rows.Begin(row) - pixels.y.begin) };
-    plan.WriteSteps(column, row, &hostSteps[tile * plan.frames.z]);
+    const Index left = plan.columns.Begin(band.x.begin + tile % band.x.Count());
+    const Index top = plan.rows.Begin(band.y.begin + tile / band.x.Count());
+    const Pair  centre = plan.CentreMm(plan.TileAt(left, top));
+    hostCorners(0, 0, tile) = { static_cast<int>(left - pixels.x.begin), static_cast<int>(top - pixels.y.begin) };
+    WriteSteps(parameters.setup,
+               parameters.backgrounds,
+               EdgeWeight(parameters.solver),
+               plan.shape,
+               centre,
+               VisitOrder(parameters.setup, centre),
+               stated.Slices(tile, 1));
   });
-  const auto corners = executor.Fetch(DenseView(hostCorners.data(), { 1, 1, count }));
-  const auto steps = executor.Fetch(DenseView(hostSteps.data(), { plan.frames.z, 1, count }));
+  const auto ledCounts = LedCounts(parameters.setup, VisitOrder(parameters.setup, {}));
+  const auto corners = executor.Fetch(hostCorners);
+  const auto steps = executor.Clone(stated);
   const auto pupils = executor.Stage(hostPupils);
-  const auto misfits = executor.Stage(hostMisfits);
-  SolveBatch(executor, plan, { plan.shape, resident, corners, steps, spectra, pupils, misfits }, progress);
+  const auto misfits = executor.template Allocate<Misfit>({ parameters.epochs, 1, count });
+  const auto agreements = host.Allocate<Agreement>({ parameters.measureFrames ? plan.frames.z : 0, 1, count });
+  SpreadPupils(executor, executor.Clone(StartingPupils(plan, band)), pupils);
+  SolveBatch(executor,
+             plan,
+             { ready.Shape(plan), ready.view, corners, steps, spectra, pupils, misfits, agreements, ledCounts.data() },
+             progress);
+
   executor.Deliver(pupils, hostPupils);
-  executor.Deliver(misfits, hostMisfits);
+  tally.AddMisfits(DenseView(executor.ToVector(misfits).data(), misfits.size));
+  tally.AddSteps(
+    plan, stated, parameters.Refits() ? DenseView(executor.ToVector(steps).data(), steps.size) : View<Step>(stated));
+  if (parameters.measureFrames)
+  {
+    tally.AddAgreements(stated, agreements);
+  }
 }
 
 template <typename TExecutor>
@@ -142,13 +151,12 @@ ReconstructOn(TExecutor &                executor,
   const bool   isLast = region.y.end == plan.frames.y * plan.parameters.upsampling;
   const Index  firstKept =
     isLast ? needed.y.end : plan.TilesFor({ region.x, { region.y.end, region.y.end + 1 } }, PhaseRing).y.begin;
-  Sweep    next{ tiles.x, {}, tiles.y.begin > needed.y.begin ? sweep.misfits : std::vector<Pair>{} };
+  Sweep    next{ tiles.x, {}, tiles.y.begin > needed.y.begin ? sweep.tally : Tally{} };
   Findings findings;
   findings.pupilSize = { plan.shape.window.x, plan.shape.window.y, width * tiles.y.Count() };
   findings.pupils.resize(findings.pupilSize.Count());
-  std::vector<Misfit> misfits(plan.parameters.epochs * findings.pupilSize.z);
-  const auto          allPupils = DenseView(findings.pupils.data(), findings.pupilSize);
-  const auto          allMisfits = DenseView(misfits.data(), { plan.parameters.epochs, 1, findings.pupilSize.z });
+
+  const auto allPupils = DenseView(findings.pupils.data(), findings.pupilSize);
 
   Mosaic<TExecutor> mosaic(executor, plan, region, output);
   for (Index row = needed.y.begin; row < tiles.y.begin; ++row)
@@ -168,14 +176,7 @@ ReconstructOn(TExecutor &                executor,
     const Progress part = progress.Part(static_cast<double>(first) / total, static_cast<double>(first + count) / total);
     const auto     spectra =
       executor.template Allocate<ComplexFloat>({ plan.shape.spectrum.x, plan.shape.spectrum.y, count });
-    SolveBand(executor,
-              plan,
-              frames,
-              band,
-              spectra,
-              allPupils.Slices(first, count),
-              allMisfits.Slices(first, count),
-              part.Part(0, 0.95));
+    SolveBand(executor, plan, frames, band, spectra, allPupils.Slices(first, count), next.tally, part.Part(0, 0.95));
     mosaic.Add(spectra);
     for (Index kept = Max(firstKept, row); kept < band.y.end; ++kept)
     {
@@ -184,7 +185,7 @@ ReconstructOn(TExecutor &                executor,
     }
     part.Report(1);
   }
-  findings.residuals = Residuals(allMisfits, next.misfits);
+  next.tally.Report(plan.parameters, findings);
   TrimToDisc(plan.shape, allPupils, executor.Threads());
   sweep = std::move(next);
   return findings;

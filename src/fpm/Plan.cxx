@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Plan.h"
 
+#include "fpm/DarkFrames.h"
 #include "fpm/Optics.h"
 
 #include <algorithm>
@@ -13,6 +14,17 @@ constexpr Index SmallestTile = 16;
 constexpr Index SmallestOverlap = 4;
 constexpr int   MostEpochs = 10000;
 
+Index
+MostLedsOf(const Setup & setup)
+{
+  std::size_t most = 1;
+  for (const auto & leds : setup.frameLeds)
+  {
+    most = Max(most, leds.size());
+  }
+  return static_cast<Index>(most);
+}
+
 Parameters
 Resolve(Parameters p, Extent frames)
 {
@@ -22,7 +34,8 @@ Resolve(Parameters p, Extent frames)
           frames.z,
           " frames but the setup has ",
           p.setup.FrameCount(),
-          " LEDs; give one frame for each LED.");
+          p.setup.frameLeds.empty() ? " LEDs; give one frame for each LED."
+                                    : " in its frame_leds; give one list of LEDs for each frame.");
   Require(Min(frames.x, frames.y) >= SmallestTile,
           "The frames are ",
           frames.x,
@@ -47,7 +60,10 @@ Resolve(Parameters p, Extent frames)
           p.tileSize / 2,
           ", half the tile size.");
   const bool sequential = p.solver == Solver::Sequential;
-  p.epochs = p.epochs != 0 ? p.epochs : sequential ? 10 : 20;
+  const bool multiplexed = MostLedsOf(p.setup) > 1;
+  Require(sequential || !multiplexed,
+          "The feature-domain solver takes one LED a frame; use the sequential solver for multiplexed frames.");
+  p.epochs = p.epochs != 0 ? p.epochs : multiplexed ? 40 : sequential && !p.Refits() ? 10 : 20;
   Require(p.epochs > 0 && p.epochs <= MostEpochs,
           "The number of epochs is past the limit of ",
           MostEpochs,
@@ -67,14 +83,16 @@ Resolve(Parameters p, Extent frames)
   Require(std::all_of(p.backgrounds.begin(), p.backgrounds.end(), IsFinite<double>),
           "A background is not a finite number; give them in counts.");
   p.backgrounds.resize(frames.z, 0);
+  RequireDarkFramesFit(p.darkFrames, frames);
   return p;
 }
 
 TileShape
-ShapeOf(const Setup & setup, Extent frames, Extent pixels)
+ShapeOf(const Parameters & parameters, Extent frames, Extent pixels)
 {
-  const double radiusX = setup.objectiveNa * setup.CyclesPerPixel() * static_cast<double>(pixels.x);
-  const double radiusY = setup.objectiveNa * setup.CyclesPerPixel() * static_cast<double>(pixels.y);
+  const Setup & setup = parameters.setup;
+  const double  radiusX = setup.objectiveNa * setup.CyclesPerPixel() * static_cast<double>(pixels.x);
+  const double  radiusY = setup.objectiveNa * setup.CyclesPerPixel() * static_cast<double>(pixels.y);
   Require(Min(radiusX, radiusY) >= 1.5,
           "The pupil is only ",
           2 * Min(radiusX, radiusY),
@@ -86,9 +104,13 @@ ShapeOf(const Setup & setup, Extent frames, Extent pixels)
   const auto windowSize = [](double radius, Index size) {
     return 2 * Min(static_cast<Index>(radius + 1), (size - 1) / 2) + 1;
   };
-  // Rounding the windows can take them up to three bins past the measured spectrum on each side.
-  const double width = SpectrumWidth(setup, frames);
-  const auto   spectrumSize = [width](Index size) { return static_cast<Index>(width * static_cast<double>(size)) + 7; };
+  // Rounding the windows can take them up to three bins past the measured spectrum on each side; refining tries one
+  // more.
+  const double drift = parameters.refineDirections ? MostDrift * setup.objectiveNa * setup.CyclesPerPixel() : 0;
+  const double width = SpectrumWidth(setup, frames) + 2 * drift;
+  const auto   spectrumSize = [&](Index size) {
+    return static_cast<Index>(width * static_cast<double>(size)) + (drift > 0 ? 9 : 7);
+  };
   return { pixels,
            { spectrumSize(pixels.x), spectrumSize(pixels.y) },
            { windowSize(radiusX, pixels.x), windowSize(radiusY, pixels.y) },
@@ -96,7 +118,8 @@ ShapeOf(const Setup & setup, Extent frames, Extent pixels)
            static_cast<float>(1 / radiusY),
            static_cast<float>(Min(radiusX, radiusY) / 2),
            static_cast<float>(setup.blackLevel),
-           setup.valuesAreAmplitude ? 1.0F : 0.0F };
+           setup.valuesAreAmplitude ? 1.0F : 0.0F,
+           static_cast<float>(setup.saturationLevel) };
 }
 } // namespace
 
@@ -105,8 +128,16 @@ Plan::Plan(const Parameters & given, Extent wholeFrames)
   , frames(wholeFrames)
   , columns(frames.x, parameters.tileSize, parameters.tileOverlap)
   , rows(frames.y, parameters.tileSize, parameters.tileOverlap)
-  , shape(ShapeOf(parameters.setup, frames, { columns.TileSize(), rows.TileSize() }))
-{}
+  , shape(ShapeOf(parameters, frames, { columns.TileSize(), rows.TileSize() }))
+{
+  const Index pupils = parameters.startingPupil.size.z;
+  Require(pupils <= 1 || pupils == columns.Count() * rows.Count(),
+          "There are ",
+          pupils,
+          " starting pupils for ",
+          columns.Count() * rows.Count(),
+          " tiles; give one for all, or one for each tile.");
+}
 
 Region
 Plan::TilesFor(Region output, Index ring) const
@@ -118,84 +149,28 @@ Plan::TilesFor(Region output, Index ring) const
   return { cover(columns, output.x), cover(rows, output.y) };
 }
 
-void
-Plan::WriteSteps(Index column, Index row, Step * steps) const
+Region
+Plan::PixelsOf(Region tiles) const
 {
-  const Setup & setup = parameters.setup;
-  const Pair    centre =
-    SamplePointMm(setup,
-                  frames,
-                  { columns.Begin(column) + (shape.pixels.x - 1) / 2.0, rows.Begin(row) + (shape.pixels.y - 1) / 2.0 });
-  std::vector<std::pair<double, int>> order(frames.z);
-  for (int frame = 0; frame < frames.z; ++frame)
-  {
-    const Pair s = DirectionAt(setup, frame, centre);
-    order[frame] = { std::sqrt(Square(s[0]) + Square(s[1])), frame };
-  }
-  std::sort(order.begin(), order.end());
-
-  // Light from the NA's edge leaves a frame half bright and half dark, which no single direction explains.
-  // In a small tile the unscattered light spreads over a wider bin, which widens that edge.
-  const double edgeWidth = Clamp(2.25 * Max(shape.inverseRadiusX, shape.inverseRadiusY), 0.06, 0.2) * setup.objectiveNa;
-  for (const auto & [sine, frame] : order)
-  {
-    const Pair   s = DirectionAt(setup, frame, centre);
-    const double shiftX = s[0] * setup.CyclesPerPixel() * static_cast<double>(shape.pixels.x);
-    const double shiftY = s[1] * setup.CyclesPerPixel() * static_cast<double>(shape.pixels.y);
-    const Index  left = shape.spectrum.x / 2 - shape.window.x / 2 - std::lround(shiftX);
-    const Index  top = shape.spectrum.y / 2 - shape.window.y / 2 - std::lround(shiftY);
-    const Index  middleX = shape.spectrum.x / 2 - left;
-    const Index  middleY = shape.spectrum.y / 2 - top;
-    const double gain = 1 / setup.Exposure(frame);
-    *steps++ = { frame,
-                 static_cast<int>(left),
-                 static_cast<int>(top),
-                 std::abs(sine - setup.objectiveNa) < edgeWidth ? 0.0F : 1.0F,
-                 static_cast<float>(static_cast<double>(middleX) - shiftX),
-                 static_cast<float>(static_cast<double>(middleY) - shiftY),
-                 static_cast<float>(gain),
-                 static_cast<float>(-gain * parameters.backgrounds[frame]) };
-  }
+  // A hot pixel is known by its neighbours.
+  const Index halo = parameters.maskHotPixels ? 1 : 0;
+  const auto  widen = [halo](Range pixels, Index size) {
+    return Range{ Max<Index>(pixels.begin - halo, 0), Min(pixels.end + halo, size) };
+  };
+  return { widen(columns.Pixels(tiles.x), frames.x), widen(rows.Pixels(tiles.y), frames.y) };
 }
 
-std::vector<sequential::Epoch>
-Plan::SequentialEpochs() const
+Pair
+Plan::CentreMm(Region pixels) const
 {
-  // The bright-field frames and the ring of dark-field ones that overlaps them most.
-  const Setup & setup = parameters.setup;
-  int           central = 0;
-  for (Index frame = 0; frame < frames.z; ++frame)
-  {
-    const Pair s = DirectionAt(setup, frame, { 0, 0 });
-    central += std::hypot(s[0], s[1]) < 1.5 * setup.objectiveNa ? 1 : 0;
-  }
-  std::vector<sequential::Epoch> epochs;
-  for (int index = 0; index < parameters.epochs; ++index)
-  {
-    // Over the second half the step shrinks to 0.6^5 of itself, which averages out the frames' noise.
-    const auto step =
-      static_cast<float>(parameters.step * std::pow(0.6, Max(10.0 * (index + 0.5) / parameters.epochs - 4.5, 0.0)));
-    epochs.push_back({ index, central, static_cast<int>(frames.z), step, parameters.recoverPupil ? step : 0 });
-  }
-  return epochs;
+  return SamplePointMm(
+    parameters.setup, frames, { (pixels.x.begin + pixels.x.end - 1) / 2.0, (pixels.y.begin + pixels.y.end - 1) / 2.0 });
 }
 
-std::vector<ComplexFloat>
-Plan::StartingPupil() const
+Index
+Plan::MostLeds() const
 {
-  const Setup &             setup = parameters.setup;
-  std::vector<ComplexFloat> pupil;
-  for (Index y = -shape.window.y / 2; y <= shape.window.y / 2; ++y)
-  {
-    for (Index x = -shape.window.x / 2; x <= shape.window.x / 2; ++x)
-    {
-      const double radiusSquared =
-        Square(static_cast<double>(x) * shape.inverseRadiusX) + Square(static_cast<double>(y) * shape.inverseRadiusY);
-      pupil.push_back(
-        PhasorFloat(DefocusTurns(setup.defocusUm / setup.wavelengthUm, radiusSquared * Square(setup.objectiveNa))));
-    }
-  }
-  return pupil;
+  return MostLedsOf(parameters.setup);
 }
 
 std::vector<ComplexFloat>

@@ -4,13 +4,16 @@
 #include "core/Complex.h"
 #include "fpm/Batch.h"
 #include "fpm/Parameters.h"
-#include "fpm/SequentialMaths.h"
+
 #include "fpm/TileAxis.h"
 
 namespace cudamicroscopy::fpm
 {
 /** How many tiles on each side decide a tile's constant phase. */
 constexpr Index PhaseRing = 2;
+
+/** How far an LED's direction may be refined, as a share of the NA. */
+constexpr double MostDrift = 0.2;
 
 /** A rectangle of pixels or of tiles. */
 struct Region
@@ -30,16 +33,24 @@ public:
   Region
   TilesFor(Region output, Index ring) const;
 
-  /** A tile's frames from the most central outwards, without those lit from the NA's edge. Fills frames.z steps. */
-  void
-  WriteSteps(Index column, Index row, Step * steps) const;
+  /** The camera pixels that these tiles read. */
+  Region
+  PixelsOf(Region tiles) const;
 
-  std::vector<sequential::Epoch>
-  SequentialEpochs() const;
+  /** Where the centre of these camera pixels lies on the sample. */
+  Pair
+  CentreMm(Region pixels) const;
 
-  /** The pupil that every tile starts from. */
-  std::vector<ComplexFloat>
-  StartingPupil() const;
+  /** The pixels of the tile with this corner. */
+  Region
+  TileAt(Index left, Index top) const
+  {
+    return { { left, left + shape.pixels.x }, { top, top + shape.pixels.y } };
+  }
+
+  /** The most LEDs that light one frame. */
+  Index
+  MostLeds() const;
 
   /** The wavefront's curvature about a tile's centre, along one axis. */
   std::vector<ComplexFloat>

@@ -2,31 +2,36 @@
 #include "fpm/Reconstruct.h"
 
 #include "cuda/Dispatch.h"
-#include "fpm/Background.h"
+#include "fpm/Survey.h"
 
 namespace cudamicroscopy::fpm
 {
-std::vector<double>
-EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames)
+Survey
+SurveyFrames(Context & context, const Setup & setup, const AnyConstView & frames)
 {
   // The lattice is tiny, so it is sampled wherever the frames are.
   Context local = context;
   local.backend = frames.memory == Memory::Host ? Backend::Cpu : context.backend;
-  std::vector<double> backgrounds;
+  Survey survey;
   Dispatch(local, {}, { frames.memory }, [&](auto & executor) {
     auto samples = SampleFramesOn(executor, frames);
-    backgrounds = BackgroundsFromSamples(
-      setup, frames.size, DenseView(samples.data(), Lattice(frames.size).size), executor.Threads());
+    survey = SurveySamples(setup, DenseView(samples.data(), Lattice(frames.size).size), executor.Threads());
   });
-  return backgrounds;
+  return survey;
+}
+
+std::vector<double>
+EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames)
+{
+  return Backgrounds(setup, frames.size, SurveyFrames(context, setup, frames));
 }
 
 Region
 PixelsFor(const Plan & plan, Region output, const Sweep & sweep)
 {
   const Region tiles = sweep.Unsolved(plan.TilesFor(output, PhaseRing));
-  const Range  rows = plan.rows.Pixels(tiles.y);
-  return { plan.columns.Pixels(tiles.x), tiles.y.Count() > 0 ? rows : Range{ rows.end - 1, rows.end } };
+  const auto [columns, rows] = plan.PixelsOf(tiles);
+  return { columns, tiles.y.Count() > 0 ? rows : Range{ rows.end - 1, rows.end } };
 }
 
 Findings

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/Context.h"
-#include "fpm/Findings.h"
+#include "fpm/Survey.h"
 #include "fpm/Sweep.h"
 
 namespace cudamicroscopy::fpm
@@ -14,6 +14,10 @@ struct Frames
   Index        left = 0;
   Index        top = 0;
 };
+
+/** The survey of frames in host or device memory. */
+Survey
+SurveyFrames(Context & context, const Setup & setup, const AnyConstView & frames);
 
 /** Parameters::backgrounds for whole frames, in host or device memory. Refuses black frames. */
 std::vector<double>

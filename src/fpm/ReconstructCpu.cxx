@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cpu/Loops.h"
-#include "fpm/Pipeline.hxx"
-
-#include <atomic>
+#include "fpm/Trials.hxx"
 
 namespace cudamicroscopy::fpm
 {
@@ -23,6 +21,16 @@ SolveBatch(cpu::Executor & executor, const Plan & plan, const Batch & batch, con
 
 template std::vector<float>
 SampleFramesOn(cpu::Executor &, const AnyConstView &);
+template ReadyFrames
+MakeReady(cpu::Executor &, const Plan &, const AnyConstView &, Offset);
+template std::vector<Agreement>
+TryOn(cpu::Executor &,
+      const Plan &,
+      const ReadyFrames &,
+      Offset,
+      const std::vector<Trial> &,
+      const std::vector<int> &,
+      const Progress &);
 template Findings
 ReconstructOn(cpu::Executor &,
               const Plan &,

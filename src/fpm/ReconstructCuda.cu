@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cuda/Loops.cuh"
-#include "fpm/Pipeline.hxx"
+#include "fpm/Trials.hxx"
 
 namespace cudamicroscopy::fpm
 {
@@ -14,6 +14,16 @@ SolveBatch(cuda::Executor & executor, const Plan & plan, const Batch & batch, co
 
 template std::vector<float>
 SampleFramesOn(cuda::Executor &, const AnyConstView &);
+template ReadyFrames
+MakeReady(cuda::Executor &, const Plan &, const AnyConstView &, Offset);
+template std::vector<Agreement>
+TryOn(cuda::Executor &,
+      const Plan &,
+      const ReadyFrames &,
+      Offset,
+      const std::vector<Trial> &,
+      const std::vector<int> &,
+      const Progress &);
 template Findings
 ReconstructOn(cuda::Executor &,
               const Plan &,

@@ -2,45 +2,73 @@
 #pragma once
 
 #include "fpm/Fused.h"
-#include "fpm/Plan.h"
+#include "fpm/Refit.hxx"
 
-/** The sequential solver for any tile size: each frame in turn corrects its window of the spectrum, and the pupil.
- *
- * A window goes to the corner of the transform, not about its origin. That only tilts the field's phase, which the
- * correction keeps and the way back undoes. */
+/** The sequential solver for any tile size: each frame in turn corrects its windows of the spectrum, and the pupil. */
 namespace cudamicroscopy::fpm::sequential
 {
-template <typename TExecutor>
-void
-CutWindows(TExecutor & executor, const Batch & batch, Index position, View<ComplexFloat> fields)
-{
-  executor.Zero(fields);
-  ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step & step = batch.steps(position, 0, tile);
-    fields(x, y, tile) = batch.spectra(step.left + x, step.top + y, tile) * batch.pupils(x, y, tile) *
-                         batch.shape.Aperture(step, int(x), int(y));
-  });
-}
-
-template <typename TExecutor, typename TPixel>
+/** Turns the first LED's fields into their corrections. If there are more LEDs, others holds the intensity that they
+ * add, and receives the factor that corrects their fields too. */
+template <bool VMultiplexed, typename TExecutor, typename TPixel>
 void
 CorrectFields(TExecutor &        executor,
               const Batch &      batch,
               View<const TPixel> frames,
               Index              position,
               View<ComplexFloat> fields,
+              View<float>        others,
               View<Misfit>       misfits)
 {
   const float scale = 1 / static_cast<float>(batch.shape.pixels.Count());
-  Reduce(executor, fields.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+  Reduce(executor, others.size, misfits, Misfit{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
     const Step &   step = batch.steps(position, 0, tile);
     const Corner & corner = batch.corners(0, 0, tile);
-    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
+    const float    power = step.share * Norm(fields(x, y, tile)) + (VMultiplexed ? others(x, y, tile) : 0);
+    const float    intensity = batch.shape.Target(step, frames(corner.x + x, corner.y + y, step.frame), power);
     const float    weight = step.weight * EdgeFade(int(x), int(fields.size.x)) * EdgeFade(int(y), int(fields.size.y));
-    const float    power = Norm(fields(x, y, tile));
     const float    excess = AmplitudeExcess(power, intensity);
     fields(x, y, tile) = fields(x, y, tile) * (weight * excess * scale);
+    if (VMultiplexed)
+    {
+      others(x, y, tile) = weight * excess * scale;
+    }
     return Misfit{ weight * excess * (excess * power), weight * intensity };
+  });
+}
+
+template <typename TExecutor>
+void
+Scale(TExecutor & executor, View<const float> factors, View<ComplexFloat> fields)
+{
+  ForEach(executor, fields.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    fields(x, y, tile) = fields(x, y, tile) * factors(x, y, tile);
+  });
+}
+
+/** Where the windows of a frame's LEDs overlap, they share the step. */
+template <typename TExecutor>
+void
+ShareOverlaps(TExecutor &        executor,
+              const Batch &      batch,
+              Index              position,
+              int                slot,
+              View<ComplexFloat> corrections,
+              View<float>        covers)
+{
+  executor.Zero(covers);
+  for (int other = 0; other < batch.ledCounts[position]; ++other)
+  {
+    ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+      const Step & own = batch.steps(position, slot, tile);
+      const Step & step = batch.steps(position, other, tile);
+      covers(x, y, tile) +=
+        step.share * batch.shape.Aperture(step, int(x) + own.left - step.left, int(y) + own.top - step.top);
+    });
+  }
+  ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    const Step & step = batch.steps(position, slot, tile);
+    corrections(x, y, tile) =
+      corrections(x, y, tile) * (step.pace * step.share / FastMax(covers(x, y, tile), step.share));
   });
 }
 
@@ -50,14 +78,15 @@ UpdateWindows(TExecutor &              executor,
               const Batch &            batch,
               const Epoch &            epoch,
               Index                    position,
+              int                      slot,
               View<const ComplexFloat> corrections,
               View<const float>        peaks)
 {
   ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    const Step & step = batch.steps(position, 0, tile);
+    const Step & step = batch.steps(position, slot, tile);
     UpdateBin(epoch.objectStep,
               PupilScale(epoch, batch.shape, peaks(tile)),
-              corrections(x, y, tile) * batch.shape.Aperture(step, int(x), int(y)),
+              corrections(x, y, tile) * batch.shape.Uptake(step, int(x), int(y)),
               batch.spectra(step.left + x, step.top + y, tile),
               batch.pupils(x, y, tile));
   });
@@ -96,40 +125,88 @@ RunEpoch(TExecutor &       executor,
          View<const float> peaks,
          const Progress &  progress)
 {
-  const auto fields =
-    executor.template Allocate<ComplexFloat>({ batch.shape.pixels.x, batch.shape.pixels.y, batch.Count() });
-  const auto misfits = executor.template Allocate<Misfit>({ batch.Count(), epoch.frames });
+  FrameModel<TExecutor> model(executor, batch);
+  const auto            misfits = executor.template Allocate<Misfit>({ batch.Count(), epoch.frames });
   for (int visit = epoch.FirstVisit(); visit < epoch.frames; ++visit)
   {
     progress.Report(Max(visit, 0) / static_cast<double>(epoch.frames));
     const Index step = epoch.StepAt(visit);
-    CutWindows(executor, batch, step, fields);
-    executor.Fft(fields, FftDirection::Inverse);
+    const int   leds = batch.ledCounts[step];
+    const auto  misfit = misfits.Crop({ 0, step }, { batch.Count() });
+    model.Form(step);
     VisitFrames(batch.frames, [&](auto frames) {
-      CorrectFields(executor, batch, frames, step, fields, misfits.Crop({ 0, step }, { batch.Count() }));
+      leds > 1 ? CorrectFields<true>(executor, batch, frames, step, model.Fields(0), model.others, misfit)
+               : CorrectFields<false>(executor, batch, frames, step, model.Fields(0), model.others, misfit);
     });
-    executor.Fft(fields, FftDirection::Forward);
-    UpdateWindows(executor, batch, epoch, step, fields, peaks);
+    for (int slot = 1; slot < leds; ++slot)
+    {
+      Scale(executor, model.others, model.Fields(slot));
+    }
+    executor.Fft(model.Fields(0, leds), FftDirection::Forward);
+    for (int slot = 0; slot < leds; ++slot)
+    {
+      if (leds > 1)
+      {
+        ShareOverlaps(executor, batch, step, slot, model.Fields(slot), model.others);
+      }
+      UpdateWindows(executor, batch, epoch, step, slot, model.Fields(slot), peaks);
+    }
   }
   RecordMisfits(executor, batch, epoch.index, misfits);
   executor.Synchronize();
 }
 
+/** Carries the middle of the spectra on in the direction of its last change, and keeps where it was. Few multiplexed
+ * frames are bright-field, so the slow phase needs that help; further out it would only amplify errors. */
 template <typename TExecutor>
 void
-Solve(TExecutor & executor, const Batch & batch, const Plan & plan, const Progress & progress)
+Extrapolate(TExecutor & executor, const Batch & batch, float momentum, View<ComplexFloat> previous)
+{
+  const Extent size = batch.shape.spectrum;
+  const auto   middle =
+    batch.spectra.Crop({ size.x / 2 - previous.size.x / 2, size.y / 2 - previous.size.y / 2 }, previous.size);
+  ForEach(executor, middle.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    const ComplexFloat now = middle(x, y, tile);
+    middle(x, y, tile) = now + (now - previous(x, y, tile)) * momentum;
+    previous(x, y, tile) = now;
+  });
+}
+
+template <typename TExecutor>
+void
+Solve(TExecutor &           executor,
+      const Batch &         batch,
+      const Parameters &    parameters,
+      Refitter<TExecutor> & refitter,
+      const Progress &      progress)
 {
   const auto peaks = executor.template Allocate<float>({ batch.Count() });
   FindPeaks(executor, batch.spectra, peaks);
-  const auto epochs = plan.SequentialEpochs();
-  if (plan.parameters.fuse && SolveFused(executor, batch, epochs, peaks, progress))
+  const auto epochs = SequentialEpochs(parameters, static_cast<int>(batch.steps.size.x));
+  const auto fuse = [&](const std::vector<Epoch> & some, const Progress & part) {
+    return parameters.fuse && batch.steps.size.y == 1 && SolveFused(executor, batch, some, peaks, part);
+  };
+  if (!parameters.Refits() && fuse(epochs, progress))
   {
     return;
   }
-  const double count = plan.parameters.epochs;
+
+  const bool multiplexed = batch.steps.size.y > 1;
+  const auto previous =
+    multiplexed ? executor.template AllocateZeros<ComplexFloat>(batch.pupils.size) : Array<ComplexFloat>{};
+  const double count = parameters.epochs;
   for (const Epoch & epoch : epochs)
   {
-    RunEpoch(executor, batch, epoch, peaks, progress.Part(epoch.index / count, (epoch.index + 1) / count));
+    const Progress part = progress.Part(epoch.index / count, (epoch.index + 1) / count);
+    if (!fuse({ epoch }, part))
+    {
+      RunEpoch(executor, batch, epoch, peaks, part);
+    }
+    refitter.After(epoch.index);
+    if (multiplexed && !parameters.IsSettling(epoch.index))
+    {
+      Extrapolate(executor, batch, epoch.index < 2 ? 0 : 0.7F, previous);
+    }
   }
 }
 } // namespace cudamicroscopy::fpm::sequential

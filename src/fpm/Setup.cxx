@@ -30,9 +30,8 @@ RequireWithin(const char * key, double value, double low, double high, const cha
 void
 ValidateGeometry(const Setup & setup)
 {
-  Require(setup.FrameCount() > 0, "The setup has no LEDs; give led_position_mm, led_grid or illumination_na.");
-  Require(
-    setup.FrameCount() <= MostFrames, "The setup has ", setup.FrameCount(), " LEDs; the limit is ", MostFrames, ".");
+  Require(setup.LedCount() > 0, "The setup has no LEDs; give led_position_mm, led_grid or illumination_na.");
+  Require(setup.LedCount() <= MostFrames, "The setup has ", setup.LedCount(), " LEDs; the limit is ", MostFrames, ".");
   if (setup.illuminationNa.empty())
   {
     RequireWithin(
@@ -56,10 +55,10 @@ ValidateGeometry(const Setup & setup)
   }
 
   // Wrong units leave the LEDs outside the NA, or too far apart for their spectra to overlap, or all in one place.
-  std::vector<Pair> sines(setup.FrameCount());
-  for (Index frame = 0; frame < setup.FrameCount(); ++frame)
+  std::vector<Pair> sines(setup.LedCount());
+  for (Index led = 0; led < setup.LedCount(); ++led)
   {
-    sines[frame] = DirectionAt(setup, frame, { 0, 0 });
+    sines[led] = DirectionAt(setup, led, { 0, 0 });
   }
   const auto sortAbout = [&](Pair centre) {
     const auto distance = [centre](const Pair & s) { return std::hypot(s[0] - centre[0], s[1] - centre[1]); };
@@ -98,6 +97,42 @@ ValidateGeometry(const Setup & setup)
             ".");
   }
 }
+void
+ValidateMultiplexing(const Setup & setup)
+{
+  Require(setup.FrameCount() <= MostFrames,
+          "The setup's frame_leds has ",
+          setup.FrameCount(),
+          " frames; the limit is ",
+          MostFrames,
+          ".");
+  const auto   alike = [](const auto & weights, const auto & leds) { return weights.size() == leds.size(); };
+  const auto & weights = setup.frameLedWeights;
+  Require(
+    weights.empty() ||
+      std::equal(weights.begin(), weights.end(), setup.frameLeds.begin(), setup.frameLeds.end(), alike),
+    "The setup's frame_led_weights is not shaped like its frame_leds; give one weight for each LED of each frame.");
+  for (Index frame = 0; frame < static_cast<Index>(setup.frameLeds.size()); ++frame)
+  {
+    Require(setup.LedsAtOnce(frame) >= 1 && setup.LedsAtOnce(frame) <= MostLedsAtOnce,
+            "The setup's frame_leds lists ",
+            setup.LedsAtOnce(frame),
+            " LEDs for frame ",
+            frame + 1,
+            "; give 1 to ",
+            MostLedsAtOnce,
+            ".");
+    setup.ForEachLed(frame, [&](int led, double weight) {
+      Require(led >= 0 && led < setup.LedCount(),
+              "The setup's frame_leds names LED ",
+              led,
+              " but there are ",
+              setup.LedCount(),
+              "; count them from 0.");
+      RequireWithin("frame_led_weights", weight, 1e-9, 1e9, "give a positive factor for each LED");
+    });
+  }
+}
 } // namespace
 
 void
@@ -123,13 +158,17 @@ Validate(const Setup & setup)
   {
     RequireWithin("axis_pixel", pixel, -1e6, 1e6, "give a column and a row");
   }
+  Require(setup.saturationLevel > setup.blackLevel,
+          "The setup's saturation_level is not above its black_level; give the stored value at which the camera clips, "
+          "such as 4095.");
   ValidateGeometry(setup);
+  ValidateMultiplexing(setup);
   Require(setup.exposure.empty() || static_cast<Index>(setup.exposure.size()) == setup.FrameCount(),
           "The setup has ",
           setup.exposure.size(),
           " exposure values for ",
           setup.FrameCount(),
-          " LEDs; give one for each frame.");
+          " frames; give one for each frame.");
   for (const double exposure : setup.exposure)
   {
     RequireWithin("exposure", exposure, 1e-9, 1e9, "give a positive factor for each frame");

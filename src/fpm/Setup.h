@@ -4,9 +4,13 @@
 #include "core/View.h"
 #include "fpm/LedGrid.h"
 
+#include <limits>
+
 namespace cudamicroscopy::fpm
 {
 constexpr Index MostFrames = 65536;
+
+constexpr Index MostLedsAtOnce = 256;
 
 /** The microscope, as in setup.json. One of ledPositionMm and illuminationNa is filled. */
 struct Setup
@@ -24,6 +28,11 @@ struct Setup
   std::vector<double>    exposure;
   double                 defocusUm = 0;
   std::optional<Pair>    axisPixel;
+  double                 saturationLevel = std::numeric_limits<double>::infinity();
+  /** The LEDs that light each frame. Empty gives each LED a frame of its own. */
+  std::vector<std::vector<int>> frameLeds;
+  /** Shaped as frameLeds, or empty for weights of 1. */
+  std::vector<std::vector<double>> frameLedWeights;
 
   bool
   operator==(const Setup & other) const
@@ -41,15 +50,42 @@ struct Setup
                       s.blackLevel,
                       s.exposure,
                       s.defocusUm,
-                      s.axisPixel);
+                      s.axisPixel,
+                      s.saturationLevel,
+                      s.frameLeds,
+                      s.frameLedWeights);
     };
     return all(*this) == all(other);
   }
 
   Index
-  FrameCount() const
+  LedCount() const
   {
     return static_cast<Index>(ledPositionMm.size() + illuminationNa.size());
+  }
+
+  Index
+  FrameCount() const
+  {
+    return frameLeds.empty() ? LedCount() : static_cast<Index>(frameLeds.size());
+  }
+
+  int
+  LedsAtOnce(Index frame) const
+  {
+    return frameLeds.empty() ? 1 : static_cast<int>(frameLeds[frame].size());
+  }
+
+  /** Calls visit(led, weight) for each LED that lights a frame. */
+  template <typename TVisitor>
+  void
+  ForEachLed(Index frame, const TVisitor & visit) const
+  {
+    for (int i = 0; i < LedsAtOnce(frame); ++i)
+    {
+      visit(frameLeds.empty() ? static_cast<int>(frame) : frameLeds[frame][i],
+            frameLedWeights.empty() ? 1 : frameLedWeights[frame][i]);
+    }
   }
 
   double

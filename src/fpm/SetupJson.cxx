@@ -149,7 +149,10 @@ ParseSetup(const std::string & text)
                             "black_level",
                             "exposure",
                             "defocus_um",
-                            "axis_pixel" });
+                            "axis_pixel",
+                            "saturation_level",
+                            "frame_leds",
+                            "frame_led_weights" });
   object.Number("version");
   Setup setup;
   setup.wavelengthUm = object.Number("wavelength_um");
@@ -162,6 +165,9 @@ ParseSetup(const std::string & text)
   setup.exposure = object.Has("exposure") ? object.Numbers("exposure") : std::vector<double>{};
   setup.defocusUm = object.Has("defocus_um") ? object.Number("defocus_um") : 0;
   setup.axisPixel = object.Has("axis_pixel") ? std::optional(object.Pair("axis_pixel")) : std::nullopt;
+  setup.saturationLevel = object.Has("saturation_level") ? object.Number("saturation_level") : setup.saturationLevel;
+  setup.frameLeds = object.Has("frame_leds") ? object.WholeNumberLists("frame_leds") : setup.frameLeds;
+  setup.frameLedWeights = object.Has("frame_led_weights") ? object.Lists("frame_led_weights") : setup.frameLedWeights;
   Validate(setup);
   return setup;
 }
@@ -178,6 +184,10 @@ FormatSetup(const Setup & setup)
                                { "values", setup.valuesAreAmplitude ? "amplitude" : "intensity" },
                                { "black_level", setup.blackLevel },
                                { "defocus_um", setup.defocusUm } };
+  if (setup.saturationLevel < HUGE_VAL)
+  {
+    json["saturation_level"] = setup.saturationLevel;
+  }
   if (setup.axisPixel)
   {
     json["axis_pixel"] = *setup.axisPixel;
@@ -191,6 +201,14 @@ FormatSetup(const Setup & setup)
     json["led_height_mm"] = setup.ledHeightMm;
     json[setup.ledGrid ? "led_grid" : "led_position_mm"] =
       setup.ledGrid ? FormatGrid(*setup.ledGrid) : nlohmann::ordered_json(setup.ledPositionMm);
+  }
+  if (!setup.frameLeds.empty())
+  {
+    json["frame_leds"] = setup.frameLeds;
+  }
+  if (!setup.frameLedWeights.empty())
+  {
+    json["frame_led_weights"] = setup.frameLedWeights;
   }
   if (!setup.exposure.empty())
   {

@@ -50,7 +50,8 @@ Simulate(Context &                        context,
   Require(frames.size == SimulatedSize(resolved, object.size),
           "The frames to fill are not of the size that the object and the setup give.");
   constexpr double secondsPerSample = 2e-8;
-  const Workload   workload{ secondsPerSample * static_cast<double>(object.size.Count() * frames.size.z),
+  const Workload   workload{ secondsPerSample *
+                             static_cast<double>(object.size.Count() * Max(frames.size.z, resolved.setup.LedCount())),
                            static_cast<double>(frames.Bytes() + AnyConstView(object).Bytes()),
                            true };
   Dispatch(context, workload, { object.memory, frames.memory }, [&](auto & executor) {

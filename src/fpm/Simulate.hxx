@@ -50,7 +50,7 @@ void
 Illuminate(TExecutor &                  executor,
            const SimulationParameters & parameters,
            Extent                       frames,
-           Index                        frame,
+           Index                        led,
            View<const ComplexFloat>     object,
            View<ComplexFloat>           lit)
 {
@@ -59,8 +59,8 @@ Illuminate(TExecutor &                  executor,
   const double  sample = setup.CyclesPerPixel() / parameters.upsampling;
   if (setup.ledPositionMm.empty())
   {
-    const double slopeX = setup.illuminationNa[frame][0] * sample;
-    const double slopeY = setup.illuminationNa[frame][1] * sample;
+    const double slopeX = setup.illuminationNa[led][0] * sample;
+    const double slopeY = setup.illuminationNa[led][1] * sample;
     ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
       lit(x, y) = object(x, y) * PhasorFloat(int(x) * slopeX + int(y) * slopeY);
     });
@@ -68,8 +68,8 @@ Illuminate(TExecutor &                  executor,
   }
   const double perMm = 1000 / setup.wavelengthUm;
   const Pair   corner = SamplePointMm(setup, frames, { -Margin, -Margin });
-  const double left = (corner[0] - setup.ledPositionMm[frame][0]) * perMm;
-  const double top = (corner[1] - setup.ledPositionMm[frame][1]) * perMm;
+  const double left = (corner[0] - setup.ledPositionMm[led][0]) * perMm;
+  const double top = (corner[1] - setup.ledPositionMm[led][1]) * perMm;
   const double height = setup.ledHeightMm * perMm;
   ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
     lit(x, y) = object(x, y) *
@@ -97,12 +97,22 @@ PassPupil(TExecutor & executor, const Setup & setup, View<const ComplexFloat> sp
   });
 }
 
+/** LEDs are not coherent with each other, so their intensities add. */
+template <typename TExecutor>
+void
+AddLight(TExecutor & executor, View<const ComplexFloat> field, float weight, View<float> light)
+{
+  ForEach(executor, light.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    light(x, y) += weight * Norm(field(x + Margin, y + Margin));
+  });
+}
+
 template <typename TExecutor, typename TPixel>
 void
 Record(TExecutor &                  executor,
        const SimulationParameters & parameters,
        Index                        frame,
-       View<const ComplexFloat>     field,
+       View<const float>            light,
        View<TPixel>                 image)
 {
   const bool          counts = parameters.photons > 0;
@@ -112,12 +122,13 @@ Record(TExecutor &                  executor,
   const double        readNoise = parameters.readNoise;
   const double        blackLevel = parameters.setup.blackLevel;
   const bool          amplitude = parameters.setup.valuesAreAmplitude;
+  const double        saturation = parameters.setup.saturationLevel;
   const std::uint64_t seed = parameters.seed;
   ForEach(executor, image.size, [=] HOST_DEVICE(Index x, Index y, Index) {
     Random       random(seed, (frame * image.size.y + y) * image.size.x + x);
-    const double mean = (Norm(field(x + Margin, y + Margin)) * gain + background) * exposure;
+    const double mean = (light(x, y) * gain + background) * exposure;
     const double value = (counts ? random.Poisson(mean) : mean) + (readNoise > 0 ? readNoise * random.Normal() : 0);
-    image(x, y) = Saturate<TPixel>((amplitude ? std::sqrt(Max(value, 0.0)) : value) + blackLevel);
+    image(x, y) = Saturate<TPixel>(Min((amplitude ? std::sqrt(Max(value, 0.0)) : value) + blackLevel, saturation));
   });
 }
 } // namespace simulation
@@ -139,16 +150,21 @@ SimulateOn(TExecutor &                      executor,
     Extend(executor, executor.Fetch(object), { frames.size.x * u, frames.size.y * u }, Margin * u, extended);
   Require(finite, "The object holds NaN or infinity; replace those samples.");
   const auto lit = executor.template Allocate<ComplexFloat>(extended.size);
+  const auto light = executor.template Allocate<float>({ frames.size.x, frames.size.y });
   for (Index frame = 0; frame < frames.size.z; ++frame)
   {
-    Illuminate(executor, parameters, frames.size, frame, extended, lit);
-    executor.Fft(lit, FftDirection::Forward);
-    PassPupil(executor, parameters.setup, lit, field);
-    executor.Fft(field, FftDirection::Inverse);
+    executor.Zero(light);
+    parameters.setup.ForEachLed(frame, [&](int led, double weight) {
+      Illuminate(executor, parameters, frames.size, led, extended, lit);
+      executor.Fft(lit, FftDirection::Forward);
+      PassPupil(executor, parameters.setup, lit, field);
+      executor.Fft(field, FftDirection::Inverse);
+      AddLight(executor, field, static_cast<float>(weight), light);
+    });
     VisitFrames(frames, [&](auto typed) {
       const auto target = typed.Slices(frame, 1);
       const auto image = executor.Stage(target);
-      Record(executor, parameters, frame, field, image);
+      Record(executor, parameters, frame, light, image);
       executor.Deliver(image, target);
     });
     progress.Report(static_cast<double>(frame + 1) / static_cast<double>(frames.size.z));

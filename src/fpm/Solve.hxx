@@ -20,18 +20,12 @@ ReadCentralFrames(TExecutor &        executor,
   Reduce(executor, fields.size, energies, 0.0F, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
     const Step &   step = batch.steps(0, 0, tile);
     const Corner & corner = batch.corners(0, 0, tile);
-    const float    intensity = batch.shape.Intensity(step, frames(corner.x + x, corner.y + y, step.frame));
+    // A masked pixel is infinite, and its neighbour stands in for it.
+    const float own = frames(corner.x + x, corner.y + y, step.frame);
+    const float value = IsFinite(own) ? own : frames(corner.x + (x > 0 ? x - 1 : 1), corner.y + y, step.frame);
+    const float intensity = batch.shape.Intensity(step, IsFinite(value) ? value : 0);
     fields(x, y, tile) = { std::sqrt(intensity), 0 };
     return intensity * scale;
-  });
-}
-
-template <typename TExecutor>
-void
-FillPupils(TExecutor & executor, View<const ComplexFloat> pupil, View<ComplexFloat> pupils)
-{
-  ForEach(executor, pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
-    pupils(x, y, tile) = pupil(y * pupils.size.x + x);
   });
 }
 
@@ -47,7 +41,7 @@ Start(TExecutor & executor, const Plan & plan, const Batch & batch)
   const auto upload = [&](const std::vector<ComplexFloat> & values) { return executor.Clone(ViewOf(values)); };
   Modulate(executor, fields, upload(plan.Wavefront(plan.columns, 1)), upload(plan.Wavefront(plan.rows, 1)), false);
   Analyse(executor, fields, batch.spectra);
-  FillPupils(executor, upload(plan.StartingPupil()), batch.pupils);
+
   return energies;
 }
 
@@ -56,14 +50,32 @@ template <typename TExecutor>
 void
 SolveTogether(TExecutor & executor, const Plan & plan, const Batch & batch, const Progress & progress)
 {
-  const auto energies = Start(executor, plan, batch);
-  if (plan.parameters.solver == Solver::Sequential)
+  Refitter<TExecutor> refitter(executor, batch, plan.parameters);
+  const auto          solve = [&](const Parameters & parameters, const Progress & part) {
+    const auto energies = Start(executor, plan, batch);
+    parameters.solver == Solver::Sequential
+               ? sequential::Solve(executor, batch, parameters, refitter, part)
+               : featuredomain::Solve(executor, batch, parameters, energies, refitter, part);
+  };
+  const bool scouts = plan.parameters.Refits();
+  if (scouts)
   {
-    sequential::Solve(executor, batch, plan, progress);
+    // Wrong gains and directions leave errors in the slow phase and the pupil that outlast them. So a short solve finds
+    // them roughly, and is thrown away.
+    Parameters brief = plan.parameters;
+    brief.epochs = DivideRoundingUp(brief.epochs, 4);
+    const auto pupils = executor.Clone(batch.pupils);
+    solve(brief, progress.Part(0, 0.2));
+    executor.Copy(pupils, batch.pupils);
   }
-  else
+  solve(plan.parameters, progress.Part(scouts ? 0.2 : 0, 1));
+  if (batch.agreements.size.x > 0)
   {
-    featuredomain::Solve(executor, batch, plan.parameters, energies, progress);
+    const auto agreements = FrameModel<TExecutor>(executor, batch).Compare();
+    for (Index i = 0; i < batch.agreements.size.Count(); ++i)
+    {
+      batch.agreements(i / batch.Count(), 0, i % batch.Count()) = agreements[i];
+    }
   }
 }
 } // namespace cudamicroscopy::fpm

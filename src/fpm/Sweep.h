@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "fpm/Plan.h"
+#include "fpm/Findings.h"
 
 #include <map>
 
@@ -25,7 +25,7 @@ struct Sweep
   Range columns;
   /** By row of tiles, in host memory. */
   std::map<Index, Array<ComplexFloat>> spectra;
-  /** For each epoch, Misfit's two sums over all tiles since the sweep began. */
-  std::vector<Pair> misfits;
+  /** Of all tiles since the sweep began. */
+  Tally tally;
 };
 } // namespace cudamicroscopy::fpm

@@ -2,7 +2,9 @@
 #include "itk/Fpm.h"
 #include "cpu/Executor.h"
 #include "cpu/Parallel.h"
-#include "fpm/Background.h"
+#include "fpm/Alignment.h"
+#include "fpm/BrightField.h"
+#include "fpm/Preview.h"
 #include "fpm/Reconstruct.h"
 #include "fpm/Simulate.h"
 #include "itk/Bridge.h"
@@ -69,12 +71,29 @@ StorePupils(const cm::fpm::Plan & plan, const cm::fpm::Findings & findings, unsi
                                     OutputView(&pupils).As<cm::ComplexFloat>());
   }
 }
+/** The output's samples that lie under some of the frames' pixels. */
+ImageRegion<3>
+Upsampled(const ImageRegion<3> & pixels, cm::Index u)
+{
+  return { MakeIndex(pixels.GetIndex(0) * u, pixels.GetIndex(1) * u, 0),
+           MakeSize(pixels.GetSize(0) * u, pixels.GetSize(1) * u, 1) };
+}
+
+/** Where a region of the output lies in the reconstruction of the whole frames. */
+cm::fpm::Region
+SamplesOf(const cm::fpm::Plan & plan, const ImageRegion<3> & frames, const ImageRegion<3> & output)
+{
+  const cm::Offset at = OffsetOf(output, Upsampled(frames, plan.parameters.upsampling));
+  const cm::Extent size = ExtentOf(output);
+  return { { at.x, at.x + size.x }, { at.y, at.y + size.y } };
+}
 } // namespace
 
 cm::fpm::Plan
 PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds)
 {
-  return { { FourierPtychographySetupAccess::Plain(*settings.Setup),
+  const cm::fpm::Setup & setup = FourierPtychographySetupAccess::Plain(*settings.Setup);
+  return { { settings.NegateDirections ? cm::fpm::Negated(setup) : setup,
              static_cast<cm::fpm::Solver>(settings.Solver),
              ToInt(settings.Upsampling),
              settings.TileSize,
@@ -83,8 +102,52 @@ PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::ve
              settings.Step,
              settings.BatchSize,
              settings.RecoverPupil,
-             backgrounds },
+             backgrounds,
+             settings.RecoverGains,
+             settings.RefineDirections,
+             settings.MaskHotPixels,
+             settings.MeasureFrames,
+             OptionalView<float>(settings.DarkFrames),
+             OptionalView<cm::ComplexFloat>(settings.StartingPupil) },
            ExtentOf(whole) };
+}
+
+cm::fpm::Region
+RegionOf(const std::vector<unsigned int> & numbers, cm::Extent frames)
+{
+  if (numbers.empty())
+  {
+    return { { 0, frames.x }, { 0, frames.y } };
+  }
+  cm::Require(
+    numbers.size() == 4, "The region has ", numbers.size(), " numbers; give its column, row, width and height.");
+  const cm::fpm::Region region{ { numbers[0], cm::Index{ numbers[0] } + numbers[2] },
+                                { numbers[1], cm::Index{ numbers[1] } + numbers[3] } };
+  cm::Require(numbers[2] > 0 && numbers[3] > 0 && region.x.end <= frames.x && region.y.end <= frames.y,
+              "The region is empty or reaches past the frames of ",
+              frames.x,
+              " x ",
+              frames.y,
+              " pixels; give its column, row, width and height in camera pixels.");
+  return region;
+}
+
+ImageRegion<3>
+RegionOf(cm::fpm::Region pixels, const ImageRegion<3> & whole)
+{
+  return { whole.GetIndex() + Offset<3>{ { pixels.x.begin, pixels.y.begin, 0 } },
+           MakeSize(pixels.x.Count(), pixels.y.Count(), whole.GetSize(2)) };
+}
+
+std::string
+DescribeFpmRegion(const std::vector<unsigned int> & region)
+{
+  std::string text;
+  for (const unsigned int number : region)
+  {
+    text += cm::Concatenate(text.empty() ? "" : ", ", number);
+  }
+  return region.empty() ? "all" : text;
 }
 
 unsigned int
@@ -93,8 +156,8 @@ DescribeFpmOutput(const FpmSettings & settings, const ImageBase<3> & frames, Ima
   const auto & whole = frames.GetLargestPossibleRegion();
   const auto   plan = Guarded([&] { return PlanOf(settings, whole); });
   const int    u = plan.parameters.upsampling;
-  output.SetLargestPossibleRegion(
-    { MakeIndex(whole.GetIndex(0) * u, whole.GetIndex(1) * u), MakeSize(plan.frames.x * u, plan.frames.y * u) });
+  const auto   region = Guarded([&] { return RegionOf(settings.Region, plan.frames); });
+  output.SetLargestPossibleRegion(Upsampled(RegionOf(region, whole), u).Slice(2));
   CopyPlane(frames, output, plan.parameters.setup.SamplePixelUm() / 1000 / u);
   return u;
 }
@@ -107,60 +170,89 @@ FpmInputRegion(const FpmSettings &  settings,
 {
   const auto & whole = frames.GetLargestPossibleRegion();
   const auto   wanted = Widen(output.GetRequestedRegion());
-  const auto   all = Widen(output.GetLargestPossibleRegion());
-  if (!all.IsInside(wanted))
+  if (!Widen(output.GetLargestPossibleRegion()).IsInside(wanted))
   {
-    return whole;
-  } // the pipeline refuses the request next
-  const cm::Offset at = OffsetOf(wanted, all);
-  const cm::Extent size = ExtentOf(wanted);
-  const auto       pixels = Guarded([&] {
-    return cm::fpm::PixelsFor(
-      PlanOf(settings, whole), { { at.x, at.x + size.x }, { at.y, at.y + size.y } }, sweep ? *sweep : cm::fpm::Sweep{});
+    return whole; // the pipeline refuses the request next
+  }
+  return Guarded([&] {
+    const auto plan = PlanOf(settings, whole);
+    return RegionOf(cm::fpm::PixelsFor(plan, SamplesOf(plan, whole, wanted), sweep ? *sweep : cm::fpm::Sweep{}), whole);
   });
-  return { whole.GetIndex() + Offset<3>{ { pixels.x.begin, pixels.y.begin, 0 } },
-           MakeSize(pixels.x.Count(), pixels.y.Count(), whole.GetSize(2)) };
 }
 
-std::vector<double>
-EstimateFpmBackgrounds(const FourierPtychographySetup &                      setup,
-                       const ImageRegion<3> &                                whole,
-                       unsigned int                                          threads,
-                       const std::function<Pixels(const ImageRegion<3> &)> & fetch)
+FpmSurvey
+SurveyFpmFrames(const FpmSettings &                                   settings,
+                const ImageRegion<3> &                                whole,
+                unsigned int                                          threads,
+                const std::function<Pixels(const ImageRegion<3> &)> & fetch)
 {
   return Guarded([&] {
-    return cm::fpm::EstimateBackgroundsByRows(FourierPtychographySetupAccess::Plain(setup),
-                                              ExtentOf(whole),
-                                              std::min(threads, cm::cpu::DefaultThreads()),
-                                              [&](cm::Index y) {
-                                                ImageRegion<3> row = whole;
-                                                row.SetIndex(1, whole.GetIndex(1) + y);
-                                                row.SetSize(1, 1);
-                                                return InputView(fetch(row), row);
-                                              });
+    const auto   plan = PlanOf(settings, whole);
+    const auto & setup = plan.parameters.setup;
+    const auto   survey = cm::fpm::SurveyByRows(
+      plan.parameters, plan.frames, std::min(threads, cm::cpu::DefaultThreads()), [&](cm::Index y) {
+        const auto row = RegionOf({ { 0, plan.frames.x }, { y, y + 1 } }, whole);
+        return InputView(fetch(row), row);
+      });
+    cm::fpm::RequireLitFrames(setup, plan.frames, survey);
+    return FpmSurvey{ cm::fpm::Backgrounds(setup, plan.frames, survey),
+                      cm::fpm::BrightFieldWarning(setup, plan.frames, survey) };
   });
 }
 
-std::vector<double>
+FpmFindings
 ReconstructFpm(Context &                   context,
                const FpmSettings &         settings,
                const std::vector<double> & backgrounds,
                const Pixels &              frames,
                const Pixels &              output,
-               FpmPupils &                 pupils,
                FpmSweep &                  sweep)
 {
   sweep = sweep ? sweep : std::make_shared<cm::fpm::Sweep>();
   const auto       plan = PlanOf(settings, frames.Whole, backgrounds);
-  const cm::Offset corner = OffsetOf(frames.Buffered, frames.Whole);
-  const auto       findings = cm::fpm::Reconstruct(context,
-                                             plan,
-                                             { NearestView(frames, frames.Buffered), corner.x, corner.y },
-                                             OffsetOf(output.Requested, output.Whole),
-                                             OutputView(output).As<cm::ComplexFloat>(),
-                                             *sweep);
-  StorePupils(plan, findings, context.threads, pupils);
-  return findings.residuals;
+  const cm::Offset corner = OffsetOf(frames.Requested, frames.Whole);
+  const auto       samples = SamplesOf(plan, frames.Whole, output.Requested);
+  const auto       found = cm::fpm::Reconstruct(context,
+                                          plan,
+                                          { InputView(frames), corner.x, corner.y },
+                                          { samples.x.begin, samples.y.begin },
+                                          OutputView(output).As<cm::ComplexFloat>(),
+                                          *sweep);
+  FpmFindings      findings{ FpmPupils::New(), found.residuals,    found.frameResiduals,
+                        found.frameGains, found.frameWeights, ToPoints(found.directionChanges) };
+  StorePupils(plan, found, context.threads, *findings.Pupils);
+  return findings;
+}
+
+FpmPicture::Pointer
+DrawFpmPreview(const FpmSettings & settings, const Pixels & frames, const Pixels & output, const FpmFindings & findings)
+{
+  return Guarded([&] {
+    const auto      plan = PlanOf(settings, frames.Whole);
+    const cm::Index u = plan.parameters.upsampling;
+    const auto      samples = SamplesOf(plan, frames.Whole, output.Buffered);
+    const auto      middle = [u](cm::fpm::Range range) {
+      const cm::Index first = cm::DivideRoundingUp(range.begin, u);
+      const cm::Index spare = cm::Max<cm::Index>(range.end / u - first - cm::fpm::PreviewPixels, 0);
+      return cm::fpm::Range{ first + spare / 2, cm::Max(range.end / u - (spare + 1) / 2, first) };
+    };
+    const cm::fpm::Region pixels{ middle(samples.x), middle(samples.y) };
+    const auto            shown = RegionOf(pixels, frames.Whole);
+    cm::Require(frames.Buffered.IsInside(shown),
+                "The frames of the preview are not in memory; update one region at once, with no data released.");
+    const auto      pupils = OptionalView<cm::ComplexFloat>(findings.Pupils.GetPointer());
+    const cm::Index columns = plan.TilesFor(samples, cm::fpm::PhaseRing).x.Count();
+    const auto      picture = FpmPicture::New();
+    picture->SetRegions(MakeSize(cm::fpm::PreviewSize.x, cm::fpm::PreviewSize.y));
+    picture->Allocate();
+    cm::fpm::DrawPreview(plan.parameters.setup,
+                         plan.CentreMm(pixels),
+                         InputView(frames, shown),
+                         InputView(output, Upsampled(shown, u)).As<cm::ComplexFloat>(),
+                         pupils.Slices(pupils.size.z / columns / 2 * columns + columns / 2, 1),
+                         ViewOf(*picture));
+    return picture;
+  });
 }
 
 unsigned int

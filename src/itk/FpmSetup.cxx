@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "fpm/Optics.h"
 #include "fpm/SetupJson.h"
 #include "itk/Bridge.h"
 #include "itk/Enums.h"
-#include "itkFourierPtychographySetup.h"
+#include "itk/Fpm.h"
 
 #include <filesystem>
 #include <fstream>
@@ -21,15 +22,6 @@ ToPairs(const FourierPtychographySetup::PointListType & points)
     return cm::fpm::Pair{ point[0], point[1] };
   });
   return pairs;
-}
-
-FourierPtychographySetup::PointListType
-ToPoints(const std::vector<cm::fpm::Pair> & pairs)
-{
-  FourierPtychographySetup::PointListType points(pairs.size());
-  std::transform(
-    pairs.begin(), pairs.end(), points.begin(), [](const auto & pair) { return MakePoint(pair[0], pair[1]); });
-  return points;
 }
 } // namespace
 
@@ -144,6 +136,7 @@ SETUP_PROPERTY(Magnification, magnification)
 SETUP_PROPERTY(CameraPixelUm, cameraPixelUm)
 SETUP_PROPERTY(LedHeightMm, ledHeightMm)
 SETUP_PROPERTY(BlackLevel, blackLevel)
+SETUP_PROPERTY(SaturationLevel, saturationLevel)
 SETUP_PROPERTY(DefocusUm, defocusUm)
 
 void
@@ -184,6 +177,13 @@ SizeValueType
 FourierPtychographySetup::GetNumberOfFrames() const
 {
   return m_Setup->FrameCount();
+}
+
+double
+FourierPtychographySetup::GetSyntheticNa() const
+{
+  Validate();
+  return cm::fpm::SyntheticNa(*m_Setup);
 }
 
 void
@@ -241,6 +241,7 @@ FourierPtychographySetup::PrintSelf(std::ostream & os, Indent indent) const
   os << indent << "NumberOfFrames: " << GetNumberOfFrames() << '\n';
   os << indent << "Values: " << GetValues() << '\n';
   os << indent << "BlackLevel: " << GetBlackLevel() << '\n';
+  os << indent << "SaturationLevel: " << GetSaturationLevel() << '\n';
   os << indent << "DefocusUm: " << GetDefocusUm() << '\n';
 }
 } // namespace itk

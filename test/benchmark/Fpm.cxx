@@ -5,6 +5,7 @@
 #include "cli/io/ImageFile.h"
 #include "cli/io/ItkImage.h"
 #include "fpm/Reconstruct.h"
+#include "fpm/Steps.h"
 #include "itkFourierPtychographyImageFilter.h"
 
 #include <fstream>
@@ -109,7 +110,7 @@ FpmUpdate(benchmark::State & state, itk::CudaMicroscopyEnums::Backend backend, d
   recording->Leave(state, done.back()->GetOutput()->GetBufferPointer());
 
   const fpm::Plan plan(recording->parameters, recording->size);
-  const auto      epoch = plan.SequentialEpochs().front();
+  const auto      epoch = fpm::SequentialEpochs(plan.parameters, static_cast<int>(plan.frames.z)).front();
   state.counters["updates"] = static_cast<double>(plan.columns.Count() * plan.rows.Count() * plan.parameters.epochs *
                                                   (epoch.frames - epoch.FirstVisit()));
   state.counters["threads_used"] = cpu::DefaultThreads();

@@ -21,12 +21,14 @@ class Job:
     flags: dict[str, str]
     output_flag: str = ""
     writes_floats: bool = True
+    inputs: int = 1
 
     def line(self, source: str, target: str) -> str:
         """The command line. Also writes the setup that some jobs read."""
         write_setup()
         flags = " ".join(f"--{name}={value}" for name, value in self.flags.items())
-        return f"{self.name} '{source}' {self.output_flag} '{target}' {flags}"
+        sources = f"'{source}' " * self.inputs
+        return f"{self.name} {sources}{self.output_flag} '{target}' {flags}"
 
 
 JOBS = [
@@ -56,3 +58,8 @@ JOBS = [
         {"pixel-size": "4um"},
     ),
 ]
+
+# These two write no image like their input: a colour picture, and a setup.
+COLOR = Job("fpm-color", IMAGE, {}, inputs=3)
+CALIBRATE = Job("fpm-calibrate", fpm_frames(), {"setup": "setup.json"}, "--output")
+ALL_JOBS = [*JOBS, COLOR, CALIBRATE]

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 import tifffile
 from command import refuse, succeed
-from jobs import JOBS, Job
+from jobs import ALL_JOBS, CALIBRATE, COLOR, JOBS, Job
 from savers import meta_header, savers_for, tiff
 from scenes import Array
 
@@ -22,7 +22,7 @@ every_job = pytest.mark.parametrize("job", JOBS, ids=lambda job: job.name)
 
 def test_every_command_has_a_job() -> None:
     listed = re.findall(r"^  ([a-z][a-z-]+) ", succeed("--help").stdout, re.MULTILINE)
-    assert {job.name for job in JOBS} == set(listed) - {"info", "slicer-modules"}
+    assert {job.name for job in ALL_JOBS} == set(listed) - {"info", "slicer-modules"}
 
 
 def result_of(job: Job, source: str) -> Array:
@@ -30,7 +30,7 @@ def result_of(job: Job, source: str) -> Array:
     return tifffile.imread("résultat 1.tif")
 
 
-@every_job
+@pytest.mark.parametrize("job", [*JOBS, COLOR], ids=lambda job: job.name)
 def test_every_way_to_save_the_input_gives_the_same_result(job: Job) -> None:
     expected = result_of(job, tiff()("plain", job.pixels))
     assert np.ptp(expected) > 0
@@ -82,7 +82,7 @@ def absurd_files(side: int) -> list[str]:
     return sorted(path.name for path in Path().glob("a.*"))
 
 
-@every_job
+@pytest.mark.parametrize("job", ALL_JOBS, ids=lambda job: job.name)
 @pytest.mark.parametrize("side", [500_000, 2**31 - 1])
 def test_an_absurd_header_is_refused_at_once(job: Job, side: int) -> None:
     for source in absurd_files(side):
@@ -117,3 +117,16 @@ def test_a_full_disk_leaves_nothing_and_harms_nothing(job: Job) -> None:
                     resource.RLIMIT_FSIZE, (room, room)
                 ),
             )
+
+
+@pytest.mark.parametrize(("job", "target"), [(COLOR, "out.png"), (CALIBRATE, "out.json")])
+def test_a_full_disk_keeps_the_old_picture_or_setup(job: Job, target: str) -> None:
+    line = job.line(tiff()("in", job.pixels), target)
+    succeed(line)
+    refuse(
+        line,
+        1,
+        target,
+        "disk",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)),
+    )

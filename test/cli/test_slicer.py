@@ -18,7 +18,7 @@ import numpy as np
 import pytest
 import tifffile
 from command import PROGRAM, succeed
-from jobs import HOLOGRAM, IMAGE, JOBS, Job
+from jobs import ALL_JOBS, HOLOGRAM, IMAGE, JOBS, Job
 from savers import tiff
 from scenes import fpm_frames, texture, write_setup
 from scipy.spatial.transform import Rotation
@@ -67,11 +67,11 @@ def run_to_the_end(host: Slicer, module: Path, values: dict[str, Any]) -> Any:
 
 def test_every_command_that_reads_an_image_is_a_module(modules: Path) -> None:
     assert set(ctk_cli.listCLIExecutables(modules)) == {
-        str(module_of(modules, job.name)) for job in JOBS
+        str(module_of(modules, job.name)) for job in ALL_JOBS
     }
 
 
-@every_job
+@pytest.mark.parametrize("job", ALL_JOBS, ids=lambda job: job.name)
 def test_the_xml_has_every_flag_of_the_help(
     modules: Path, job: Job, caplog: pytest.LogCaptureFixture
 ) -> None:

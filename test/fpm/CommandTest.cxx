@@ -40,8 +40,18 @@ protected:
     return PixelsOf(cli::ToImage<itk::Image<float, 2>>(box.ReadImage(name)).GetPointer());
   }
 
-  Sandbox         box;
-  Counts::Pointer frames = RandomImage<Counts>({ { 30, 21, 25 } }, 1, 100, 250);
+  Sandbox box;
+  /** Noise, bright in the frames that Board(5) lights from inside the NA. */
+  static Counts::Pointer
+  NoisyFrames(itk::SizeValueType width, itk::SizeValueType height)
+  {
+    std::mt19937 random(1);
+    return MakeImage<Counts>({ { width, height, 25 } }, [&](const auto & i) {
+      return (100 + random() % 150) / (std::abs(i[2] % 5 - 2) < 2 && std::abs(i[2] / 5 - 2) < 2 ? 1 : 10);
+    });
+  }
+
+  Counts::Pointer frames = NoisyFrames(30, 21);
 };
 
 TEST_F(FpmCommand, SimulatesAndReconstructs)
@@ -178,7 +188,7 @@ TEST_F(FpmCommand, InfoNamesTheGpuOrSaysWhyThereIsNone)
 
 TEST_F(FpmCommand, AMemoryLimitStreamsTheSameImage)
 {
-  box.WriteImage("long.tif", cli::ToRaster(*RandomImage<Counts>({ { 120, 1500, 25 } }, 1, 100, 250)));
+  box.WriteImage("long.tif", cli::ToRaster(*NoisyFrames(120, 1500)));
   box.WriteImage("long.mha", box.ReadImage("long.tif"));
   box.WriteImage("long.nrrd", box.ReadImage("long.tif"));
   const std::string rest = " --setup setup.json --tile-size 64 --epochs 1 --upsampling 4 ";

@@ -166,6 +166,7 @@ TEST_P(Forms, FusedEqualsPlainOverSeveralWavesOfTiles)
 TEST_P(Forms, EveryPixelTypeAndEveryRunGiveTheSameBits)
 {
   Prepare(131, 128);
+  parameters.setup.saturationLevel = 255;
   for (const Index tile : { 128, 64, 50 })
   {
     parameters.tileSize = tile;

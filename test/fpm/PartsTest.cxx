@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Background.h"
 #include "fpm/PhaseLinks.h"
+#include "fpm/Survey.h"
 #include "fpm/TileAxis.h"
 
 #include <gmock/gmock.h>

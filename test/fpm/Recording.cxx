@@ -3,6 +3,7 @@
 
 #include "cpu/Executor.h"
 
+#include <nlohmann/json.hpp>
 #include <random>
 
 namespace cudamicroscopy::test
@@ -61,6 +62,16 @@ Board(int side)
     "camera_pixel_um": 6.5, "led_height_mm": 70, "led_grid": {"pitch_mm": 4, "size": )",
                              side,
                              "}}"));
+  return setup;
+}
+
+itk::FourierPtychographySetup::Pointer
+BoardWith(int side, const std::string & changes)
+{
+  auto setup = Board(side);
+  auto json = nlohmann::json::parse(setup->GetJson());
+  json.merge_patch(nlohmann::json::parse(changes));
+  setup->SetJson(json.dump());
   return setup;
 }
 

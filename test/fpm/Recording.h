@@ -22,6 +22,10 @@ Texture(unsigned int seed);
 itk::FourierPtychographySetup::Pointer
 Board(int side);
 
+/** The same with some keys replaced, by a JSON merge patch. */
+itk::FourierPtychographySetup::Pointer
+BoardWith(int side, const std::string & changes);
+
 /** Frames of 1000 counts behind a clear object, through a pupil with this astigmatism, in radians at its edge. */
 FloatFrames::Pointer
 Record(const itk::FourierPtychographySetup & setup,

@@ -93,3 +93,14 @@ def as_array(result: object) -> Any:
         view = itk.array_view_from_image(result, update=False)
         return np.asarray(SimpleNamespace(owner=view, __array_interface__=view.__array_interface__))
     return result
+
+
+def as_stack(value: Any, dtype: str) -> Any:
+    """An image or array of one plane or several as a 3-D image that owns its pixels."""
+    if value is None or (isinstance(value, itk.Image) and describe(value) == (3, dtype)):
+        return value
+    array = np.asarray(as_array(value))
+    kind = "complex" if np.dtype(dtype).kind == "c" else "real"
+    if array.ndim not in (2, 3) or np.iscomplexobj(array) != (kind == "complex"):
+        raise TypeError(f"Give {kind} pixels in 2-D or 3-D, not {array.ndim}-D {array.dtype}.")
+    return itk.image_from_array(np.array(array, dtype, order="C", ndmin=3))

@@ -19,7 +19,7 @@ from cuda import pathfinder
 from . import _docs, _functions, _radii, _runs, _setters
 from ._names import camel_case, snake_case
 
-_INSTANCE = re.compile(r"itk([A-Za-z]+?)(?:I(?:UC|US|SS|C?F|C?D)[23])*")
+_INSTANCE = re.compile(r"itk([A-Za-z]+?)(?:I(?:RGBUC|UC|US|SS|C?F|C?D)[23])*")
 _CONVERTERS = {
     f"Set{camel_case(name)}": importlib.import_module(f"{_setters.__name__}.{name}").convert
     for _, name, _ in pkgutil.iter_modules(_setters.__path__)

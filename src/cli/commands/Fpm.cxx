@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cli/FpmFrames.h"
 #include "cli/FpmPieces.h"
-#include "cli/FpmRecording.h"
+#include "cli/Pictures.h"
 #include "cli/StackSource.h"
+#include "fpm/Preview.h"
 #include "itkFourierPtychographyImageFilter.h"
 
 #include <numeric>
@@ -29,57 +31,182 @@ WritePupils(Job & job, const std::vector<Raster> & pieces)
   job.WriteOutput("pupils", all);
 }
 
+/** The images that the filter takes beside the frames. */
+struct Extras
+{
+  itk::Image<float, 3>::Pointer               darkFrames;
+  itk::Image<std::complex<float>, 3>::Pointer startingPupil;
+};
+
+Extras
+ReadExtras(Job & job)
+{
+  Extras extras{ ReadDarkFrames(job), nullptr };
+  if (job.arguments.Has("starting-pupil"))
+  {
+    const std::string & path = job.arguments.Text("starting-pupil");
+    const Raster        pupil = job.Timed("read", [&] { return ReadRaster(path); });
+    Require(HoldsComplex(pupil.header),
+            "The starting pupil '",
+            path,
+            "' is not complex; give one like those that --pupils writes.");
+    extras.startingPupil = ToImage<itk::Image<std::complex<float>, 3>>(ToComplex(pupil, Component::FLOAT, path));
+  }
+  return extras;
+}
+
+template <typename TFilter>
+void
+Configure(const Arguments & arguments, const Extras & extras, TFilter & filter)
+{
+  filter.SetSolver(arguments.Choice<itk::FourierPtychographyEnums::Solver>("solver"));
+  filter.SetUpsampling(arguments.Unsigned("upsampling"));
+  filter.SetTileSize(arguments.Unsigned("tile-size"));
+  filter.SetTileOverlap(arguments.Unsigned("tile-overlap"));
+  filter.SetEpochs(arguments.Unsigned("epochs"));
+  filter.SetStep(arguments.Number("step"));
+  filter.SetBatchSize(arguments.Unsigned("batch-size"));
+  filter.SetRecoverPupil(arguments.Switch("recover-pupil"));
+  filter.SetRecoverGains(arguments.Switch("recover-gains"));
+  filter.SetRefineDirections(arguments.Switch("refine-directions"));
+  filter.SetNegateDirections(arguments.Switch("negate-directions"));
+  filter.SetRemoveBackground(arguments.Switch("remove-background"));
+  filter.SetMaskHotPixels(arguments.Switch("mask-hot-pixels"));
+  filter.SetMeasureFrames(arguments.Has("report"));
+  filter.SetRegion(FpmRegion(arguments));
+  filter.SetDarkFrames(extras.darkFrames);
+  filter.SetStartingPupil(extras.startingPupil);
+}
+
+void
+CheckPictures(const Job & job, const Header & field)
+{
+  Header header = field;
+  header.Reset({ 2, 2, 2 });
+  if (job.arguments.Has("pupils"))
+  {
+    job.CheckOutput("pupils", header);
+  }
+  header.Reset({ 2, 2 });
+  if (job.arguments.Has("preview"))
+  {
+    job.CheckOutput("preview", AsPicture(header));
+  }
+}
+
+template <typename TFilter>
+void
+Report(Job & job, const TFilter & filter, const Header & header)
+{
+  nlohmann::ordered_json & report = job.report;
+  report["solver"] = job.arguments.Text("solver");
+  report["frames"] = filter.GetSetup()->GetNumberOfFrames();
+  report["synthetic_na"] = filter.GetSetup()->GetSyntheticNa();
+  report["upsampling"] = filter.GetUpsamplingUsed();
+  report["size"] = header.size;
+  report["spacing_mm"] = header.spacing;
+  report["residuals"] = filter.GetResiduals();
+  report["frame_residuals"] = filter.GetFrameResiduals();
+  report["frame_weights"] = filter.GetFrameWeights();
+  report["frames_left_out"] = nlohmann::json::array();
+  for (std::size_t frame = 0; frame < report["frame_weights"].size(); ++frame)
+  {
+    if (report["frame_weights"][frame] < 0.5)
+    {
+      report["frames_left_out"].push_back(frame);
+    }
+  }
+  report["backgrounds"] = filter.GetBackgroundsUsed();
+  if (filter.GetRecoverGains())
+  {
+    report["frame_gains"] = filter.GetFrameGains();
+  }
+  for (const auto & change : filter.GetDirectionChanges())
+  {
+    report["direction_changes"].push_back({ change[0], change[1] });
+  }
+  job.Say(Concatenate("Reconstructed ",
+                      header.DescribeSize(),
+                      " samples of ",
+                      1000 * header.spacing[0],
+                      " um on the ",
+                      report["backend"] == "cuda" ? "GPU" : "CPU",
+                      "; residual ",
+                      std::setprecision(3),
+                      filter.GetResiduals().back(),
+                      "."));
+}
+
+/** The last piece of a large job is not its middle, so that is solved again. */
+template <typename TFilter>
+void
+WritePreview(Job & job, TFilter & filter)
+{
+  const auto region = filter.GetOutput()->GetLargestPossibleRegion();
+  if (filter.GetOutput()->GetBufferedRegion() != region)
+  {
+    std::vector<unsigned int> middle(4);
+    for (const unsigned int axis : { 0, 1 })
+    {
+      const auto size = region.GetSize(axis) / filter.GetUpsamplingUsed();
+      middle[axis + 2] = std::min<std::size_t>(size, fpm::PreviewPixels);
+      middle[axis] = region.GetIndex(axis) / filter.GetUpsamplingUsed() + (size - middle[axis + 2]) / 2;
+    }
+    filter.SetBackgrounds(filter.GetBackgroundsUsed());
+    filter.SetRegion(middle);
+    job.Timed("compute", [&] { filter.UpdateLargestPossibleRegion(); });
+  }
+  job.WriteOutput("preview", PictureRaster(*filter.GetPreview()));
+}
+
 template <typename TPixel>
 void
-Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack & stack)
+Reconstruct(Job & job, const FpmRecording & recording, const Extras & extras)
 {
   const Arguments & arguments = job.arguments;
-  const auto        source = StackSource<TPixel>::New(job, stack);
+  const auto        source = StackSource<TPixel>::New(job, recording.frames);
   const auto        filter = itk::FourierPtychographyImageFilter<itk::Image<TPixel, 3>>::New();
   job.Attach(*filter);
   filter->SetInput(source->GetOutput());
-  filter->SetSetup(&setup);
-  filter->SetSolver(arguments.Choice<itk::FourierPtychographyEnums::Solver>("solver"));
-  filter->SetUpsampling(arguments.Unsigned("upsampling"));
-  filter->SetTileSize(arguments.Unsigned("tile-size"));
-  filter->SetTileOverlap(arguments.Unsigned("tile-overlap"));
-  filter->SetEpochs(arguments.Unsigned("epochs"));
-  filter->SetStep(arguments.Number("step"));
-  filter->SetBatchSize(arguments.Unsigned("batch-size"));
-  filter->SetRecoverPupil(arguments.Switch("recover-pupil"));
-  filter->SetRemoveBackground(arguments.Switch("remove-background"));
+  filter->SetSetup(recording.setup);
+  Configure(arguments, extras, *filter);
   filter->UpdateOutputInformation();
+  CheckPictures(job, HeaderOf(*filter->GetOutput()));
+  std::optional<ComplexOutputs> outputs(std::in_place, job, HeaderOf(*filter->GetOutput()));
 
-  const Header   header = HeaderOf(*filter->GetOutput());
-  ComplexOutputs outputs(job, header);
-  if (arguments.Has("pupils"))
+  const double start = arguments.Switch("calibrate") ? 0.7 : 0;
+  if (arguments.Switch("calibrate"))
   {
-    Header pupils = header;
-    pupils.Reset({ 2, 2, 2 });
-    job.CheckOutput("pupils", pupils);
+    job.SetProgressRange(0, start);
+    filter->SetSetup(Calibrate(job, recording, extras.darkFrames, false));
+    filter->UpdateOutputInformation();
+    outputs.emplace(job, HeaderOf(*filter->GetOutput())); // the upsampling may have changed
   }
+
+  const Header        header = HeaderOf(*filter->GetOutput());
   const std::size_t   height = header.Size(1);
   const std::size_t   rowsPerPiece = FpmRowsPerPiece(job,
-                                                   { &setup,
-                                                       filter->GetSolver(),
-                                                       filter->GetUpsampling(),
-                                                       filter->GetTileSize(),
-                                                       filter->GetTileOverlap(),
-                                                       filter->GetEpochs(),
-                                                       filter->GetStep(),
-                                                       filter->GetBatchSize(),
-                                                       filter->GetRecoverPupil() },
-                                                   stack,
+                                                   itk::CudaMicroscopyBridge::FpmAccess::SettingsOf(*filter),
+                                                   recording.frames,
                                                    ComponentOf<TPixel>,
-                                                   outputs);
+                                                   *outputs,
+                                                   height);
   std::vector<Raster> pupils;
   for (std::size_t top = 0; top < height; top += rowsPerPiece)
   {
     const std::size_t rows = std::min(rowsPerPiece, height - top);
-    job.SetProgressRange(static_cast<double>(top) / height, static_cast<double>(top + rows) / height);
-    filter->GetOutput()->SetRequestedRegion({ itk::MakeIndex(0, top), itk::MakeSize(header.Size(0), rows) });
+    const auto        share = [&](std::size_t row) { return start + (1 - start) * static_cast<double>(row) / height; };
+    job.SetProgressRange(share(top), share(top + rows));
+    auto piece = filter->GetOutput()->GetLargestPossibleRegion();
+    piece.SetIndex(1, piece.GetIndex(1) + top);
+    piece.SetSize(1, rows);
+    filter->GetOutput()->SetRequestedRegion(piece);
     job.Timed("compute", [&] { filter->GetOutput()->Update(); });
-    outputs.Append(filter->GetOutput()->GetBufferPointer(), rows);
+    if (top == 0 && !filter->GetSetupWarning().empty())
+    {
+      job.Warn(filter->GetSetupWarning());
+    }
+    outputs->Append(filter->GetOutput()->GetBufferPointer(), rows);
     if (arguments.Has("pupils"))
     {
       pupils.push_back(ToRaster(*filter->GetPupils()));
@@ -90,35 +217,25 @@ Reconstruct(Job & job, const itk::FourierPtychographySetup & setup, const Stack 
     WritePupils(job, pupils);
   }
   job.report["pieces"] = (height + rowsPerPiece - 1) / rowsPerPiece;
-
-  job.report["solver"] = arguments.Text("solver");
-  job.report["frames"] = setup.GetNumberOfFrames();
-  job.report["upsampling"] = filter->GetUpsamplingUsed();
-  job.report["size"] = header.size;
-  job.report["spacing_mm"] = header.spacing;
-  job.report["residuals"] = filter->GetResiduals();
-  job.report["backgrounds"] = filter->GetBackgroundsUsed();
-  job.Say(Concatenate("Reconstructed ",
-                      header.DescribeSize(),
-                      " samples of ",
-                      1000 * header.spacing[0],
-                      " um on the ",
-                      job.report["backend"] == "cuda" ? "GPU" : "CPU",
-                      "; residual ",
-                      std::setprecision(3),
-                      filter->GetResiduals().back(),
-                      "."));
+  Report(job, *filter, header);
+  if (arguments.Has("preview"))
+  {
+    job.SetProgressRange(1, 1);
+    WritePreview(job, *filter);
+  }
 }
 
 void
 Run(Job & job)
 {
-  const auto [stack, setup] = OpenFpmRecording(job); // first, so that FRAMES alone prints a setup to fill in
-  RequireComplexOutput(job);
-  const Component component = stack.GetHeader().component;
-  (component == Component::UCHAR    ? Reconstruct<std::uint8_t>
-   : component == Component::USHORT ? Reconstruct<std::uint16_t>
-                                    : Reconstruct<float>)(job, *setup, stack);
+  const FpmRecording recording = OpenFpmRecording(job); // first, so that FRAMES alone prints a setup to fill in
+  if (!job.arguments.Has("preview"))
+  {
+    RequireComplexOutput(job);
+  }
+  itk::Object::GlobalWarningDisplayOff(); // the job shows the filter's warning instead
+  const Extras extras = ReadExtras(job);
+  VisitFramePixel(recording.frames, [&](auto pixel) { Reconstruct<decltype(pixel)>(job, recording, extras); });
 }
 
 const Registration registration(
@@ -126,7 +243,15 @@ const Registration registration(
     "Reconstruct a Fourier ptychography recording",
     FpmRecordingParameters() + ComplexOutputParameters() +
       Parameters{
+        Parameter("preview", Kind::OutputImage, "Where to write a picture to judge the result by, such as preview.png"),
         Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil").Complex(),
+        Parameter("calibrate", Kind::Switch, "Correct the setup from the frames first, as fpm-calibrate does") } +
+      FpmFrameParameters() +
+      Parameters{
+        Parameter("starting-pupil",
+                  Kind::InputImage,
+                  "A complex pupil to start from, in place of the defocus: one for all tiles, or one for each")
+          .Complex(),
         Parameter("memory-limit",
                   Kind::Bytes,
                   "The most host memory for pixels, by default three quarters of what there is; larger jobs stream"),
@@ -145,7 +270,10 @@ const Registration registration(
                   "The least overlap of tiles in camera pixels; 0 is a quarter of the tile")
           .Within(0, 1 << 20)
           .Default("0"),
-        Parameter("epochs", Kind::Integer, "Passes over all frames; 0 is 10, or 20 for feature-domain")
+        Parameter(
+          "epochs",
+          Kind::Integer,
+          "Passes over all frames; 0 is 10, or 20 for feature-domain, gains or directions, or 40 if multiplexed")
           .Within(0, 10000)
           .Default("0"),
         Parameter("step", Kind::Number, "The size of the first updates; 0 is 1, or 0.001 for feature-domain")
@@ -155,6 +283,9 @@ const Registration registration(
           .Within(1, 65536)
           .Default("26"),
         Parameter("recover-pupil", Kind::Switch, "Recover the aberrations too (the default)").Default("true"),
+        Parameter("recover-gains", Kind::Switch, "Find a factor on each frame's brightness too"),
+        Parameter("refine-directions", Kind::Switch, "Correct each LED's direction too"),
+        Parameter("mask-hot-pixels", Kind::Switch, "Find hot pixels and leave them out of the fit"),
         Parameter("remove-background", Kind::Switch, "Subtract each frame's estimated background (the default)")
           .Default("true") },
     Run });

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Pupils of either precision, as a stack or one alone."""
+
+from typing import Any
+
+from .._arrays import as_stack
+
+
+def convert(value: Any) -> Any:
+    return as_stack(value, "complex64")
