@@ -60,29 +60,47 @@ def specimen(n: int, rng: np.random.Generator) -> Array:
     return fft.ifft2(fft.fft2(field) * (na < 0.5)).astype("complex64")
 
 
-def make(folder: Path, size: int, seed: int = 1, rough: bool = False) -> None:
+def make(
+    folder: Path,
+    size: int,
+    seed: int = 1,
+    rough: bool = False,
+    misaligned: bool = False,
+    frame_leds: list[list[int]] | None = None,
+) -> None:
     """Writes frames.tif, setup.json and truth.npy.
 
-    A rough case has background light, and an LED on the edge of the NA.
+    A rough case has background light, and an LED on the edge of the NA. A misaligned
+    board is turned, scaled and shifted, and its setup does not say so.
     """
     n = size + 2 * MARGIN
-    truth = specimen(n * FINE, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    truth = specimen(n * FINE, rng)
     f = xp.asarray(np.fft.fftfreq(n, PIXEL) * WAVELENGTH / NA, "float32")
     rho2 = f[:, None] ** 2 + f**2
     pupil = (rho2 <= 1) * xp.exp(1j * (0.6 * rho2 + 0.4 * (f[:, None] ** 2 - f**2)))
     x = (xp.arange(n * FINE) / FINE - MARGIN - (size - 1) / 2) * PIXEL
     steps = (np.arange(SIDE) - SIDE // 2) * PITCH
-    leds = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) + 610.0 * rough
+    stated = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) + 610.0 * rough
+    leds = stated @ [1, 1j]
+    if misaligned:
+        turn = np.radians(rng.uniform(2, 4) * rng.choice([-1, 1]))
+        leds = leds * np.exp(1j * turn) * rng.uniform(0.95, 1.05)
+        leds += rng.uniform(-1200, 1200, 2) @ [1, 1j]
 
-    frames, exposures = np.empty((len(leds), size, size), "uint16"), []
-    photons = xp.random.default_rng(seed)
-    for j, (led_x, led_y) in enumerate(leds):
-        path = xp.sqrt((x - led_x) ** 2 + (x[:, None] - led_y) ** 2 + HEIGHT**2)
+    def intensity(led: complex) -> Array:
+        path = xp.sqrt((x - led.real) ** 2 + (x[:, None] - led.imag) ** 2 + HEIGHT**2)
         light = xp.exp(2j * np.pi * (path / WAVELENGTH % 1).astype("float32"))
         spectrum = fft.fft2(truth * light, norm="forward")[low_bins(n)]
         image = abs(fft.ifft2(spectrum * pupil, norm="forward")) ** 2
-        image = image[MARGIN:-MARGIN, MARGIN:-MARGIN].astype("float64")
-        exposure = 2.0 ** np.clip(np.floor(np.log2(2.5 / float(image.max()))), 0, 6)
+        return image[MARGIN:-MARGIN, MARGIN:-MARGIN].astype("float64")
+
+    groups = frame_leds or [[led] for led in range(len(leds))]
+    frames, exposures = np.empty((len(groups), size, size), "uint16"), []
+    photons = xp.random.default_rng(seed)
+    for j, group in enumerate(groups):
+        image = sum(intensity(leds[led]) for led in group)
+        exposure = 2.0 ** np.clip(np.floor(np.log2(2.5 / float(xp.max(image)))), -2, 6)
         mean = image * 20000 * exposure + (100 + 2 * exposure) * rough
         frames[j] = to_host(photons.poisson(mean).clip(0, 65535).astype("uint16"))
         exposures.append(float(exposure))
@@ -99,7 +117,8 @@ def make(folder: Path, size: int, seed: int = 1, rough: bool = False) -> None:
         "camera_pixel_um": CAMERA_PIXEL,
         "exposure": exposures,
         "led_height_mm": HEIGHT / 1000,
-        "led_position_mm": (leds / 1000).tolist(),
+        "led_position_mm": (stated / 1000).tolist(),
+        "frame_leds": frame_leds,
     }
     (folder / "setup.json").write_text(json.dumps(setup))
 
