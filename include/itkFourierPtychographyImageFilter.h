@@ -207,7 +207,7 @@ public:
   }
 
   /** Each frame's weight, averaged over the tiles. It is 1, but where the frame is lit from the edge of the NA it is
-   * 0.1 for Sequential and 0 for FeatureDomain. */
+   * at most 0.3 for Sequential and 0 for FeatureDomain. */
   std::vector<double>
   GetFrameWeights() const
   {

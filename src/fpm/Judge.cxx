@@ -82,20 +82,27 @@ std::vector<std::vector<double>>
 Judge::FrameCosts(const std::vector<Alignment> & alignments, const Test & test) const
 {
   // Tiles that are solved together share their pupil's size.
-  std::map<double, std::vector<std::size_t>> byNa;
+  std::map<double, std::vector<std::pair<std::size_t, Plan>>> byNa;
   for (std::size_t i = 0; i < alignments.size(); ++i)
   {
-    byNa[alignments[i].naFactor].push_back(i);
+    try
+    {
+      Plan plan = PlanFor(alignments[i], test);
+      byNa[alignments[i].naFactor].emplace_back(i, std::move(plan));
+    }
+    catch (const Error &)
+    {
+      // A guess that no microscope can have keeps the worst cost, 0.
+    }
   }
   const Setup                      reference = Aligned(stated, test.reference);
   std::vector<std::vector<double>> costs(alignments.size(), std::vector<double>(test.order.size()));
   for (const auto & [naFactor, members] : byNa)
   {
-    Plan               plan = PlanFor(alignments[members.front()], test);
+    Plan               plan = members.front().second;
     std::vector<Trial> trials;
-    for (const std::size_t member : members)
+    for (const auto & [member, own] : members)
     {
-      const Plan own = PlanFor(alignments[member], test);
       plan.shape.spectrum = { Max(plan.shape.spectrum.x, own.shape.spectrum.x),
                               Max(plan.shape.spectrum.y, own.shape.spectrum.y) };
       for (const Corner & corner : test.tiles)
@@ -108,7 +115,7 @@ Judge::FrameCosts(const std::vector<Alignment> & alignments, const Test & test) 
     const auto agreements = m_Solver(plan, trials, test.order);
     for (std::size_t i = 0; i < agreements.size(); ++i)
     {
-      const std::size_t member = members[i / test.order.size() / test.tiles.size()];
+      const std::size_t member = members[i / test.order.size() / test.tiles.size()].first;
       costs[member][i % test.order.size()] +=
         std::log(agreements[i].Unexplained() + 1e-5) / static_cast<double>(test.tiles.size());
     }

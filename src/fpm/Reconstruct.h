@@ -19,7 +19,7 @@ struct Frames
 Survey
 SurveyFrames(Context & context, const Setup & setup, const AnyConstView & frames);
 
-/** Parameters::backgrounds for whole frames, in host or device memory. Refuses black frames. */
+/** Parameters::backgrounds for whole frames, in host or device memory. */
 std::vector<double>
 EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames);
 

@@ -61,16 +61,16 @@ SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads
                       total / static_cast<double>(end - begin),
                       intensity(end[-1]) };
   });
-  Require(std::any_of(survey.begin(), survey.end(), [](const FrameLevels & levels) { return levels.brightest > 0; }),
-          "All frames are black, with nothing above the black level of ",
-          setup.blackLevel,
-          "; check the recording and black_level.");
   return survey;
 }
 
 void
 RequireLitFrames(const Setup & setup, Extent frames, const Survey & survey)
 {
+  Require(std::any_of(survey.begin(), survey.end(), [](const FrameLevels & levels) { return levels.brightest > 0; }),
+          "All frames are black, with nothing above the black level of ",
+          setup.blackLevel,
+          "; check the recording and black_level.");
   for (Index frame = 0; frame < frames.z; ++frame)
   {
     Require(survey[frame].brightest > 0 || DirectionRange(setup, frames, frame)[1] > (1 - Doubt) * setup.objectiveNa,

@@ -49,7 +49,7 @@ struct FrameLevels
 };
 using Survey = std::vector<FrameLevels>;
 
-/** From the frames' values on the lattice, which it reorders. Refuses a recording that is all black. */
+/** From the frames' values on the lattice, which it reorders. */
 Survey
 SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads);
 

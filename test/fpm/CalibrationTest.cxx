@@ -100,6 +100,26 @@ TEST_P(Calibration, TellsTheSignFromAWideField)
   EXPECT_THAT(calibrator->GetChanges(), testing::Contains("The board is mirrored in y."));
 }
 
+TEST_P(Calibration, TakesDirectionsThatAllLieNearTheEdgeOfTheAperture)
+{
+  // Many guesses near this setup have no bright-field frame at all, and are no valid setups.
+  const auto ring = [](double radius, double turn) {
+    itk::FourierPtychographySetup::PointListType sines;
+    for (int led = 0; led < 16; ++led)
+    {
+      const auto s = std::polar(led % 2 == 0 ? radius : 1.6 * radius, (led + turn) * Pi / 8);
+      sines.push_back(itk::MakePoint(s.real(), s.imag()));
+    }
+    auto setup = Board(3);
+    setup->SetIlluminationNa(sines);
+    return setup;
+  };
+  const auto truth = ring(0.09, 0);
+  const auto calibrator = Make(Record(*truth, specimen, 128, 128), ring(0.106, 0.1));
+  calibrator->Update();
+  EXPECT_LT(calibrator->GetOutput()->GetIlluminationNa()[2].EuclideanDistanceTo(truth->GetIlluminationNa()[2]), 0.005);
+}
+
 TEST_P(Calibration, RefusesFramesOutOfOrder)
 {
   const auto frames = Record(*BoardWith(7, R"({"led_grid": {"order": "snake"}})"), specimen, 64, 64);
