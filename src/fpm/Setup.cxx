@@ -112,6 +112,7 @@ ValidateMultiplexing(const Setup & setup)
     weights.empty() ||
       std::equal(weights.begin(), weights.end(), setup.frameLeds.begin(), setup.frameLeds.end(), alike),
     "The setup's frame_led_weights is not shaped like its frame_leds; give one weight for each LED of each frame.");
+  bool lit = setup.frameLeds.empty();
   for (Index frame = 0; frame < static_cast<Index>(setup.frameLeds.size()); ++frame)
   {
     Require(setup.LedsAtOnce(frame) >= 1 && setup.LedsAtOnce(frame) <= MostLedsAtOnce,
@@ -131,7 +132,11 @@ ValidateMultiplexing(const Setup & setup)
               "; count them from 0.");
       RequireWithin("frame_led_weights", weight, 1e-9, 1e9, "give a positive factor for each LED");
     });
+    lit = lit || LeastSineAt(setup, frame, {}) <= 1.1 * setup.objectiveNa;
   }
+  Require(lit,
+          "No frame is bright-field: the setup's frame_leds names no LED inside objective_na; count the LEDs from 0, "
+          "in the geometry's order.");
 }
 } // namespace
 

@@ -102,6 +102,7 @@ TEST(MultiplexedSetup, IsWrittenBackAndChecked)
   EXPECT_EQ(json["frame_led_weights"].dump(), "[[1.0],[2.0,3.0]]");
   EXPECT_EQ(json["saturation_level"], 4095);
   EXPECT_ERROR(BoardWith(3, R"({"frame_leds": [[9]]})"), "count them from 0");
+  EXPECT_ERROR(BoardWith(5, R"({"frame_leds": [[0, 4]]})"), "No frame is bright-field");
   EXPECT_ERROR(BoardWith(3, R"({"frame_leds": [[4], []]})"), "0 LEDs for frame 2");
   EXPECT_ERROR(BoardWith(3, R"({"frame_leds": [4, 5]})"), "a list of numbers");
   EXPECT_ERROR(BoardWith(3, R"({"frame_leds": [[4.5]]})"), "a whole number");
