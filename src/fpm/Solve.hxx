@@ -45,6 +45,39 @@ Start(TExecutor & executor, const Plan & plan, const Batch & batch)
   return energies;
 }
 
+/** The frames fix only the product of object and pupil. So that tiles agree in brightness, this makes the pupil's
+ * modulus 1 where, on average, the unscattered light passes it. */
+template <typename TExecutor>
+void
+Level(TExecutor & executor, const Batch & batch)
+{
+  const auto        held = executor.template Allocate<float>({ batch.Count() });
+  const View<float> levels = held;
+  ForEach(executor, levels.size, [=] HOST_DEVICE(Index tile, Index, Index) {
+    float sum = 0;
+    float weights = 0;
+    for (Index i = 0; i < batch.steps.size.x * batch.steps.size.y; ++i)
+    {
+      const Step & step = batch.steps(i % batch.steps.size.x, i / batch.steps.size.x, tile);
+      const auto   x = static_cast<int>(batch.shape.spectrum.x / 2 - step.left);
+      const auto   y = static_cast<int>(batch.shape.spectrum.y / 2 - step.top);
+      const bool   inWindow = Min(x, y) >= 0 && x < batch.shape.window.x && y < batch.shape.window.y;
+      if (inWindow && step.weight == 1 && batch.shape.Aperture(step, x, y) == 1)
+      {
+        sum += step.share * Abs(batch.pupils(x, y, tile));
+        weights += step.share;
+      }
+    }
+    levels(tile) = weights > 0 ? sum / weights : 1;
+  });
+  ForEach(executor, batch.spectra.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    batch.spectra(x, y, tile) = batch.spectra(x, y, tile) * levels(tile);
+  });
+  ForEach(executor, batch.pupils.size, [=] HOST_DEVICE(Index x, Index y, Index tile) {
+    batch.pupils(x, y, tile) = batch.pupils(x, y, tile) * (1 / levels(tile));
+  });
+}
+
 /** Solves all tiles of a batch in step with each other. */
 template <typename TExecutor>
 void
@@ -69,6 +102,7 @@ SolveTogether(TExecutor & executor, const Plan & plan, const Batch & batch, cons
     executor.Copy(pupils, batch.pupils);
   }
   solve(plan.parameters, progress.Part(scouts ? 0.2 : 0, 1));
+  Level(executor, batch);
   if (batch.agreements.size.x > 0)
   {
     const auto agreements = FrameModel<TExecutor>(executor, batch).Compare();
