@@ -137,6 +137,7 @@ public:
   }
 
 protected:
+  using Superclass::SetInput;
   FourierPtychographyCalibrator()
   {
     this->SetNumberOfRequiredInputs(1);

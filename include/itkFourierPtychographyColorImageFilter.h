@@ -79,7 +79,10 @@ protected:
   void
   GenerateInputRequestedRegion() override
   {
-    ProcessObject::GenerateInputRequestedRegion();
+    for (const unsigned int channel : { 0, 1, 2 })
+    {
+      const_cast<TInputImage *>(this->GetInput(channel))->SetRequestedRegionToLargestPossibleRegion();
+    }
   }
 
   void

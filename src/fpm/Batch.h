@@ -61,8 +61,10 @@ struct TileShape
   HOST_DEVICE float
   Uptake(const Step & step, int x, int y) const
   {
-    const float fromZeroX = static_cast<float>(x) + static_cast<float>(step.left - static_cast<int>(spectrum.x) / 2);
-    const float fromZeroY = static_cast<float>(y) + static_cast<float>(step.top - static_cast<int>(spectrum.y) / 2);
+    const int   left = step.left - static_cast<int>(spectrum.x) / 2;
+    const int   top = step.top - static_cast<int>(spectrum.y) / 2;
+    const float fromZeroX = static_cast<float>(x) + static_cast<float>(left);
+    const float fromZeroY = static_cast<float>(y) + static_cast<float>(top);
     return Aperture(step, x, y) * FastClampToUnit((Square(fromZeroX) * (1.0F / 16) + std::floor(step.weight)) +
                                                   Square(fromZeroY) * (1.0F / 16));
   }
