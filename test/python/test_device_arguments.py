@@ -42,7 +42,8 @@ def mock_cupy(monkeypatch):
 
 
 def test_every_filter_has_a_function_and_a_case(cases):
-    assert sorted(case.class_name for case in cases.values()) == sorted(FILTERS)
+    on_host_only = {"FourierPtychographyColorImageFilter"}  # it has three inputs
+    assert {case.class_name for case in cases.values()} == set(FILTERS) - on_host_only
     assert sorted(cases) == [name for name in dir(device) if not name.startswith("_")]
 
 

@@ -39,9 +39,10 @@ def test_integer_frames_give_what_their_values_do(fpm_object, fpm_setup, pixel, 
         fpm_object, setup=fpm_setup, upsampling=4, photons=photons, ttype=types
     )
     assert (frames.dtype, frames.shape) == (pixel.dtype, (49, 48, 64))
+    clipping = fpm_setup | {"saturation_level": np.iinfo(frames.dtype).max}
     np.testing.assert_array_equal(
         reconstruct(frames, setup=fpm_setup, epochs=2),
-        reconstruct(frames.astype(np.float32), setup=fpm_setup, epochs=2),
+        reconstruct(frames.astype(np.float32), setup=clipping, epochs=2),
     )
 
 
