@@ -102,7 +102,10 @@ SolveTogether(TExecutor & executor, const Plan & plan, const Batch & batch, cons
     executor.Copy(pupils, batch.pupils);
   }
   solve(plan.parameters, progress.Part(scouts ? 0.2 : 0, 1));
-  Level(executor, batch);
+  if (plan.parameters.solver == Solver::Sequential) // the other's pupil is too rough in single bins
+  {
+    Level(executor, batch);
+  }
   if (batch.agreements.size.x > 0)
   {
     const auto agreements = FrameModel<TExecutor>(executor, batch).Compare();
