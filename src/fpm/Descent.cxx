@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Descent.h"
 
+#include "fpm/Downhill.h"
+
 #include <algorithm>
 
 namespace cudamicroscopy::fpm
@@ -54,14 +56,6 @@ Moved(const Setup & setup, Alignment alignment, const Numbers & axis, double ste
   }
   return alignment;
 }
-
-/** Where a parabola through costs at -1, 0 and 1 is least, within 2. */
-double
-Vertex(double before, double here, double after)
-{
-  const double slope = (after - before) / 2;
-  return -slope / Max(before - 2 * here + after, std::abs(slope) / 2 + 1e-30);
-}
 } // namespace
 
 Alignment
@@ -87,7 +81,7 @@ Descend(const Judge & judge, Alignment start, double reach, double firstStep, do
     double                 longest = 0;
     for (std::size_t i = 0; i < axes.size(); ++i)
     {
-      const double vertex = Vertex(costs[2 * i + 1], costs[0], costs[2 * i + 2]);
+      const double vertex = Downhill(costs[2 * i + 1], costs[0], costs[2 * i + 2], 2);
       moves = { Moved(setup, moves[0], axes[i], vertex * steps[i]),
                 Moved(setup, moves[1], axes[i], vertex * steps[i] / 2) };
       longest = Max(longest, std::abs(vertex) * steps[i]);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Refit.h"
 
+#include "fpm/Downhill.h"
 #include "fpm/Plan.h"
 #include "fpm/Steps.h"
 
@@ -9,14 +10,6 @@ namespace cudamicroscopy::fpm
 namespace
 {
 constexpr double MostGain = 16;
-
-/** Where a parabola through costs at -1, 0 and 1 is least, within those. */
-double
-Downhill(double before, double here, double after)
-{
-  const double slope = (after - before) / 2;
-  return -slope / Max(before - 2 * here + after, std::abs(slope) + 1e-30);
-}
 } // namespace
 
 void
@@ -25,7 +18,6 @@ RefitGains(const std::vector<Agreement> & agreements, const View<const Step> & s
   std::vector<double> gains(steps.size.x);
   for (Index tile = 0; tile < steps.size.z; ++tile)
   {
-
     double before = 0;
     double after = 0;
     for (Index position = 0; position < steps.size.x; ++position)
@@ -75,7 +67,7 @@ RefitDirections(const TileShape &                             shape,
       for (const std::size_t axis : { 0, 1 })
       {
         const double move = Downhill(
-          around[2 * axis][i].Unexplained(), agreements[i].Unexplained(), around[2 * axis + 1][i].Unexplained());
+          around[2 * axis][i].Unexplained(), agreements[i].Unexplained(), around[2 * axis + 1][i].Unexplained(), 1);
         shift[axis] = Clamp(shift[axis] + move, start[axis] - most[axis], start[axis] + most[axis]);
       }
       SetShift(shape, shift, step);

@@ -130,6 +130,7 @@ ChooseSign(const Judge & judge, const Alignment & alignment)
   const auto      costs = judge.Costs({ alignment, negated }, test);
   return costs[1] < costs[0] - (IsMirrored(alignment) ? 0 : 0.1) ? negated : alignment;
 }
+
 /** The best of many wrong geometries is still wrong. With the right one, nearly every dark-field frame fits better than
  * with any of its mirror images; with frames out of order, as many fit worse. */
 void
