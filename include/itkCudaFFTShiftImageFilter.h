@@ -75,9 +75,10 @@ protected:
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
+    using namespace print_helper;
     Superclass::PrintSelf(os, indent);
     os << indent << "Inverse: " << (m_Inverse ? "On" : "Off") << '\n';
-    os << indent << "Axes: " << CudaMicroscopyBridge::ListNumbers({ m_Axes.begin(), m_Axes.end() }) << '\n';
+    os << indent << "Axes: " << m_Axes << '\n';
   }
 
 private:

@@ -4,10 +4,12 @@
 
 #include "itkCudaMicroscopyEnums.h"
 #include "itkImage.h"
+#include "itkPrintHelper.h"
 #include "itkProcessObject.h"
 
 #include <complex>
 #include <functional>
+#include <optional>
 
 namespace cudamicroscopy
 {
@@ -84,6 +86,38 @@ private:
     return 'c';
   }
 };
+
+template <typename TImage>
+std::optional<Pixels>
+PixelsIfGiven(const TImage * image)
+{
+  return image != nullptr ? std::optional<Pixels>(image) : std::nullopt;
+}
+
+/** Returns pixels that hold the region it is given. Filters read their samples of a whole image through this. */
+using Fetch = std::function<Pixels(const ImageRegion<3> &)>;
+
+/** Fetches from an input's buffer, or with pull, by asking the pipeline for each region. */
+template <typename TImage>
+Fetch
+FetchFrom(const TImage * image, bool pull)
+{
+  return [input = const_cast<TImage *>(image), pull](const ImageRegion<3> & wanted) {
+    if (pull)
+    {
+      typename TImage::RegionType region;
+      for (unsigned int axis = 0; axis < TImage::ImageDimension; ++axis)
+      {
+        region.SetIndex(axis, wanted.GetIndex(axis));
+        region.SetSize(axis, wanted.GetSize(axis));
+      }
+      input->SetRequestedRegion(region);
+      input->PropagateRequestedRegion();
+      input->UpdateOutputData();
+    }
+    return Pixels(input);
+  };
+}
 
 struct Placement
 {

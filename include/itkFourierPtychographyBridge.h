@@ -81,12 +81,8 @@ CudaMicroscopy_EXPORT ImageRegion<3>
                                      const ImageBase<2> & output,
                                      const FpmSweep &     sweep);
 
-/** fetch returns pixels that hold the region it is given. */
 CudaMicroscopy_EXPORT FpmSurvey
-SurveyFpmFrames(const FpmSettings &                                   settings,
-                const ImageRegion<3> &                                whole,
-                unsigned int                                          threads,
-                const std::function<Pixels(const ImageRegion<3> &)> & fetch);
+SurveyFpmFrames(const FpmSettings & settings, const ImageRegion<3> & whole, unsigned int threads, const Fetch & fetch);
 
 CudaMicroscopy_EXPORT FpmFindings
 ReconstructFpm(Context &                   context,
@@ -101,26 +97,6 @@ CudaMicroscopy_EXPORT FpmPicture::Pointer
                                      const Pixels &      frames,
                                      const Pixels &      output,
                                      const FpmFindings & findings);
-
-/** Each frame's background, from a few rows. fetch returns pixels that hold the region it is given. */
-CudaMicroscopy_EXPORT std::vector<double>
-                      EstimateFpmBackgrounds(const FourierPtychographySetup &                      setup,
-                                             const ImageRegion<3> &                                whole,
-                                             unsigned int                                          threads,
-                                             const std::function<Pixels(const ImageRegion<3> &)> & fetch);
-
-/** Fills the output and the pupils, and returns the residuals. */
-CudaMicroscopy_EXPORT std::vector<double>
-                      ReconstructFpm(Context &                   context,
-                                     const FpmSettings &         settings,
-                                     const std::vector<double> & backgrounds,
-                                     const Pixels &              frames,
-                                     const Pixels &              output,
-                                     FpmPupils &                 pupils,
-                                     FpmSweep &                  sweep);
-
-CudaMicroscopy_EXPORT std::string
-                      DescribeFpmRegion(const std::vector<unsigned int> & region);
 
 struct FpmCalibration
 {

@@ -71,20 +71,8 @@ public:
   itkGetConstObjectMacro(DarkFrames, DarkFramesType);
 
   /** The column, row, width and height, in camera pixels, of the part to look at. Empty, the default, is all. */
-  void
-  SetRegion(const std::vector<unsigned int> & region)
-  {
-    if (m_Region != region)
-    {
-      m_Region = region;
-      this->Modified();
-    }
-  }
-  std::vector<unsigned int>
-  GetRegion() const
-  {
-    return m_Region;
-  }
+  itkSetMacro(Region, const std::vector<unsigned int> &);
+  itkGetConstMacro(Region, std::vector<unsigned int>);
 
   /** Where to compute. The default is what the environment variable CUDA_MICROSCOPY_BACKEND says, or else Auto. */
   itkSetMacro(Backend, CudaMicroscopyEnums::Backend);
@@ -175,11 +163,12 @@ protected:
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
+    using namespace print_helper;
     Superclass::PrintSelf(os, indent);
     itkPrintSelfObjectMacro(Setup);
     itkPrintSelfObjectMacro(DarkFrames);
     os << indent << "NegateDirections: " << (m_NegateDirections ? "On" : "Off") << '\n';
-    os << indent << "Region: " << CudaMicroscopyBridge::DescribeFpmRegion(m_Region) << '\n';
+    os << indent << "Region: " << m_Region << '\n';
     os << indent << "Backend: " << m_Backend << '\n';
     os << indent << "BackendUsed: " << m_BackendUsed << '\n';
     os << indent << "DeviceIndex: " << m_DeviceIndex << '\n';

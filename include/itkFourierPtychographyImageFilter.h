@@ -133,20 +133,8 @@ public:
 
   /** The column, row, width and height, in camera pixels, of the part to reconstruct. Empty, the default, is all. The
    * output is that part of the whole, with its index and values. */
-  void
-  SetRegion(const std::vector<unsigned int> & region)
-  {
-    if (m_Region != region)
-    {
-      m_Region = region;
-      this->Modified();
-    }
-  }
-  std::vector<unsigned int>
-  GetRegion() const
-  {
-    return m_Region;
-  }
+  itkSetMacro(Region, const std::vector<unsigned int> &);
+  itkGetConstMacro(Region, std::vector<unsigned int>);
 
   /** Whether to subtract a constant background from each frame; on by default. */
   itkSetMacro(RemoveBackground, bool);
@@ -154,20 +142,8 @@ public:
   itkBooleanMacro(RemoveBackground);
 
   /** Each frame's background, in intensity counts above the black level. Empty, the default, estimates them. */
-  void
-  SetBackgrounds(const std::vector<double> & backgrounds)
-  {
-    if (m_Backgrounds != backgrounds)
-    {
-      m_Backgrounds = backgrounds;
-      this->Modified();
-    }
-  }
-  std::vector<double>
-  GetBackgrounds() const
-  {
-    return m_Backgrounds;
-  }
+  itkSetMacro(Backgrounds, const std::vector<double> &);
+  itkGetConstMacro(Backgrounds, std::vector<double>);
 
   /** The backgrounds that the last run subtracted, in intensity counts; empty if it subtracted none. */
   std::vector<double>

@@ -83,17 +83,10 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(bool pul
   {
     return;
   }
-  auto * input = const_cast<TInputImage *>(this->GetInput());
-  m_Survey = CudaMicroscopyBridge::SurveyFpmFrames(
-    Settings(), input->GetLargestPossibleRegion(), this->GetNumberOfWorkUnits(), [=](const ImageRegion<3> & rows) {
-      if (pull)
-      {
-        input->SetRequestedRegion(rows);
-        input->PropagateRequestedRegion();
-        input->UpdateOutputData();
-      }
-      return CudaMicroscopyBridge::Pixels(input);
-    });
+  m_Survey = CudaMicroscopyBridge::SurveyFpmFrames(Settings(),
+                                                   this->GetInput()->GetLargestPossibleRegion(),
+                                                   this->GetNumberOfWorkUnits(),
+                                                   CudaMicroscopyBridge::FetchFrom(this->GetInput(), pull));
   if (!m_Survey.Warning.empty())
   {
     itkWarningMacro(<< m_Survey.Warning);
@@ -129,6 +122,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream & os, Indent indent) const
 {
+  using namespace print_helper;
   Superclass::PrintSelf(os, indent);
   itkPrintSelfObjectMacro(Setup);
   os << indent << "Solver: " << m_Solver << '\n';
@@ -147,7 +141,7 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostrea
   os << indent << "MeasureFrames: " << (m_MeasureFrames ? "On" : "Off") << '\n';
   itkPrintSelfObjectMacro(DarkFrames);
   itkPrintSelfObjectMacro(StartingPupil);
-  os << indent << "Region: " << CudaMicroscopyBridge::DescribeFpmRegion(m_Region) << '\n';
+  os << indent << "Region: " << m_Region << '\n';
   os << indent << "RemoveBackground: " << (m_RemoveBackground ? "On" : "Off") << '\n';
   os << indent << "Backgrounds: " << m_Backgrounds.size() << " given\n";
 }

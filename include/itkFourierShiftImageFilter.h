@@ -75,9 +75,10 @@ protected:
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
+    using namespace print_helper;
     Superclass::PrintSelf(os, indent);
-    os << indent << "Shift: " << CudaMicroscopyBridge::ListNumbers(m_Shift) << '\n';
-    os << indent << "SliceShifts: " << CudaMicroscopyBridge::ListNumbers(m_SliceShifts) << '\n';
+    os << indent << "Shift: " << m_Shift << '\n';
+    os << indent << "SliceShifts: " << m_SliceShifts << '\n';
   }
 
 private:

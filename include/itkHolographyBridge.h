@@ -2,10 +2,8 @@
 #ifndef itkHolographyBridge_h
 #define itkHolographyBridge_h
 
-#include "itkCudaMicroscopyBridge.h"
+#include "itkFrameGeometryBridge.h"
 #include "itkHolographyEnums.h"
-
-#include <optional>
 
 /** The compiled side of the holography filters. Not public.
  *
@@ -24,31 +22,6 @@ using RealImageFor = Image<PrecisionOf<TImage>, TImage::ImageDimension>;
 
 template <typename TImage>
 using ComplexImageFor = Image<std::complex<PrecisionOf<TImage>>, TImage::ImageDimension>;
-
-/** The geometry of a frame or a series of them, always in three dimensions. */
-struct FrameGeometry
-{
-  ImageRegion<3>       Region;
-  Vector<double, 3>    Spacing{ MakeFilled<Vector<double, 3>>(1) };
-  Point<double, 3>     Origin{};
-  Matrix<double, 3, 3> Direction{ Matrix<double, 3, 3>::GetIdentity() };
-};
-
-CudaMicroscopy_EXPORT FrameGeometry
-GeometryOf(const ImageBase<2> & image);
-CudaMicroscopy_EXPORT FrameGeometry
-GeometryOf(const ImageBase<3> & image);
-CudaMicroscopy_EXPORT void
-SetGeometry(const FrameGeometry & geometry, ImageBase<2> & image);
-CudaMicroscopy_EXPORT void
-SetGeometry(const FrameGeometry & geometry, ImageBase<3> & image);
-
-template <typename TImage>
-std::optional<Pixels>
-PixelsIfGiven(const TImage * image)
-{
-  return image != nullptr ? std::optional<Pixels>(image) : std::nullopt;
-}
 
 struct FrameImages
 {

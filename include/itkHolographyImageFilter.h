@@ -4,7 +4,6 @@
 
 #include "itkAcceleratedImageFilter.h"
 #include "itkHolographyBridge.h"
-#include "itkPrintHelper.h"
 
 namespace itk
 {

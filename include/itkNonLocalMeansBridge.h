@@ -6,7 +6,6 @@
 #include "itkNonLocalMeansEnums.h"
 
 #include <limits>
-#include <optional>
 
 /** The compiled side of NonLocalMeansImageFilter. Not public. */
 namespace itk::CudaMicroscopyBridge
@@ -47,11 +46,9 @@ struct NonLocalMeansNoise
 CudaMicroscopy_EXPORT NonLocalMeansRadii
 PlanNonLocalMeans(const NonLocalMeansSettings & settings);
 
-/** Reads a few rows, if the settings leave the noise open. fetch returns pixels that hold the region it is given. */
+/** Reads a few rows, if the settings leave the noise open. */
 CudaMicroscopy_EXPORT NonLocalMeansNoise
-FindNonLocalMeansNoise(const NonLocalMeansSettings &                         settings,
-                       const Index<3> &                                      first,
-                       const std::function<Pixels(const ImageRegion<3> &)> & fetch);
+FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & first, const Fetch & fetch);
 
 CudaMicroscopy_EXPORT void
 NonLocalMeans(Context &                     context,

@@ -78,23 +78,10 @@ NonLocalMeansImageFilter<TInputImage, TOutputImage>::SurveyNoise(bool pull)
   {
     return;
   }
-  auto * const input = const_cast<TInputImage *>(this->GetInput());
-  const auto   first = CudaMicroscopyBridge::Widen(input->GetLargestPossibleRegion()).GetIndex();
-  m_NoiseUsed = CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, [=](const ImageRegion<3> & rows) {
-    if (pull)
-    {
-      typename TInputImage::RegionType region;
-      for (unsigned int axis = 0; axis < ImageDimension; ++axis)
-      {
-        region.SetIndex(axis, rows.GetIndex(axis));
-        region.SetSize(axis, rows.GetSize(axis));
-      }
-      input->SetRequestedRegion(region);
-      input->PropagateRequestedRegion();
-      input->UpdateOutputData();
-    }
-    return CudaMicroscopyBridge::Pixels(input);
-  });
+  const TInputImage * const input = this->GetInput();
+  const auto                first = CudaMicroscopyBridge::Widen(input->GetLargestPossibleRegion()).GetIndex();
+  m_NoiseUsed =
+    CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, CudaMicroscopyBridge::FetchFrom(input, pull));
   m_NoiseIsKnown = true;
 }
 
@@ -103,12 +90,12 @@ void
 NonLocalMeansImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
 {
   SurveyNoise(false);
-  std::optional<CudaMicroscopyBridge::Pixels> mask;
-  if (this->GetMask())
-  {
-    mask.emplace(this->GetMask());
-  }
-  CudaMicroscopyBridge::NonLocalMeans(context, Settings(), m_NoiseUsed, this->GetInput(), mask, this->GetOutput());
+  CudaMicroscopyBridge::NonLocalMeans(context,
+                                      Settings(),
+                                      m_NoiseUsed,
+                                      this->GetInput(),
+                                      CudaMicroscopyBridge::PixelsIfGiven(this->GetMask()),
+                                      this->GetOutput());
 }
 
 template <typename TInputImage, typename TOutputImage>

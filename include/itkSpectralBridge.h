@@ -4,7 +4,6 @@
 
 #include "itkCudaMicroscopyBridge.h"
 
-#include <optional>
 #include <vector>
 
 /** The compiled code behind the shift and spectral-cube filters. Not public. */
@@ -60,9 +59,6 @@ Deconvolve(Context &                   context,
            const CubeSettings &        settings,
            const std::vector<double> & center,
            const CubeImages &          images);
-
-CudaMicroscopy_EXPORT std::string
-                      ListNumbers(const std::vector<double> & numbers);
 } // namespace itk::CudaMicroscopyBridge
 
 #endif

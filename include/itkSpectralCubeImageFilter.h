@@ -95,19 +95,16 @@ protected:
   void
   Run(CudaMicroscopyBridge::Context & context) final
   {
-    CudaMicroscopyBridge::CubeImages images{ this->GetInput(), std::nullopt, this->GetOutput() };
-    if (this->GetMask())
-    {
-      images.Mask.emplace(this->GetMask());
-    }
-    m_UnfittedPixels = this->Subtract(context, images);
+    m_UnfittedPixels = this->Subtract(
+      context, { this->GetInput(), CudaMicroscopyBridge::PixelsIfGiven(this->GetMask()), this->GetOutput() });
   }
 
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
+    using namespace print_helper;
     Superclass::PrintSelf(os, indent);
-    os << indent << "Wavelengths: " << CudaMicroscopyBridge::ListNumbers(m_Wavelengths) << '\n';
+    os << indent << "Wavelengths: " << m_Wavelengths << '\n';
     os << indent << "Degree: " << m_Degree << '\n';
     os << indent << "ClipPasses: " << m_ClipPasses << '\n';
     os << indent << "ClipAbove: " << m_ClipAbove << '\n';

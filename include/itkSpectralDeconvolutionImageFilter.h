@@ -75,9 +75,10 @@ protected:
   void
   PrintSelf(std::ostream & os, Indent indent) const override
   {
+    using namespace print_helper;
     Superclass::PrintSelf(os, indent);
-    os << indent << "Center: " << CudaMicroscopyBridge::ListNumbers(m_Center) << '\n';
-    os << indent << "CenterUsed: " << CudaMicroscopyBridge::ListNumbers(m_CenterUsed) << '\n';
+    os << indent << "Center: " << m_Center << '\n';
+    os << indent << "CenterUsed: " << m_CenterUsed << '\n';
   }
 
 private:

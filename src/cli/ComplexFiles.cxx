@@ -18,6 +18,20 @@ WithPixel(Header header, bool complex)
   return header;
 }
 
+std::vector<std::pair<std::string, Header>>
+AskedOutputs(const Job & job, const Header & field)
+{
+  std::vector<std::pair<std::string, Header>> asked;
+  for (const Parameter & output : ComplexOutputParameters())
+  {
+    if (job.arguments.Has(output.name))
+    {
+      asked.emplace_back(output.name, WithPixel(field, output.name == "field"));
+    }
+  }
+  return asked;
+}
+
 /** Calls body(field, i) for each of count pixels, with field typed by the header. */
 template <typename TBody>
 void
@@ -42,6 +56,12 @@ ComplexInputParameters()
 {
   return { Parameter("imaginary", Kind::InputImage, "The imaginary part, if the input is the real part"),
            Parameter("input-phase", Kind::InputImage, "The phase in radians, if the input is the amplitude") };
+}
+
+bool
+HasComplexParts(const Arguments & arguments)
+{
+  return arguments.Has("imaginary") || arguments.Has("input-phase");
 }
 
 bool
@@ -123,6 +143,16 @@ ReadComplexInput(Job & job, const std::string & name, Component component)
   });
 }
 
+Raster
+PolarPart(const Header & field, const void * pixels, bool phase)
+{
+  Raster part = Raster::Allocate(WithPixel(field, false));
+  ForEachComplex(field.component, pixels, field.Pixels(), [&](const auto & value, Index i) {
+    static_cast<decltype(value.real()) *>(part.pixels.get())[i] = phase ? std::arg(value) : std::abs(value);
+  });
+  return part;
+}
+
 Parameters
 ComplexOutputParameters()
 {
@@ -140,18 +170,23 @@ RequireComplexOutput(const Job & job)
                "There is no output; give --field, --amplitude or --phase.");
 }
 
+void
+CheckComplexOutputs(const Job & job, const Header & field)
+{
+  for (const auto & [name, header] : AskedOutputs(job, field))
+  {
+    job.CheckOutput(name, header);
+  }
+}
+
 ComplexOutputs::ComplexOutputs(Job & job, const Header & field)
   : m_Job(job)
   , m_Header(field)
 {
-  for (const Parameter & output : ComplexOutputParameters())
+  CheckComplexOutputs(job, field);
+  for (const auto & [name, header] : AskedOutputs(job, field))
   {
-    if (job.arguments.Has(output.name))
-    {
-      const Header header = WithPixel(field, output.name == "field");
-      job.CheckOutput(output.name, header);
-      m_Writers[output.name] = job.CreateOutput(output.name, header);
-    }
+    m_Writers[name] = job.CreateOutput(name, header);
   }
 }
 
@@ -171,22 +206,12 @@ ComplexOutputs::WhichCannotStream() const
 void
 ComplexOutputs::Append(const void * pixels, std::size_t rows)
 {
+  Header piece = m_Header;
+  piece.Reset({ m_Header.Size(0), rows });
   m_Job.Timed("write", [&] {
     for (const auto & [name, writer] : m_Writers)
     {
-      if (name == "field")
-      {
-        writer->Append(pixels, rows);
-        continue;
-      }
-      Header header = WithPixel(m_Header, false);
-      header.Reset({ m_Header.Size(0), rows });
-      const Raster part = Raster::Allocate(header);
-      ForEachComplex(
-        header.component, pixels, header.Pixels(), [&part, phase = name == "phase"](const auto & value, Index i) {
-          static_cast<decltype(value.real()) *>(part.pixels.get())[i] = phase ? std::arg(value) : std::abs(value);
-        });
-      writer->Append(part.pixels.get(), rows);
+      writer->Append(name == "field" ? pixels : PolarPart(piece, pixels, name == "phase").pixels.get(), rows);
     }
   });
 }

@@ -10,6 +10,10 @@ namespace cudamicroscopy::cli
 Parameters
 ComplexInputParameters();
 
+/** Whether either was given. */
+bool
+HasComplexParts(const Arguments & arguments);
+
 /** A complex file; or a real part with --imaginary; or an amplitude, with --input-phase or alone. FLOAT or DOUBLE. */
 Raster
 ReadComplexInput(Job & job, const std::string & name, Component component);
@@ -29,6 +33,10 @@ HoldsComplex(const Header & header);
 Raster
 ToComplex(const Raster & raster, Component component, const std::string & path);
 
+/** The amplitude or the phase of complex pixels. */
+Raster
+PolarPart(const Header & field, const void * pixels, bool phase);
+
 /** --field, --amplitude and --phase. */
 Parameters
 ComplexOutputParameters();
@@ -36,6 +44,10 @@ ComplexOutputParameters();
 /** Refuses a command line that asks for none of those, nor for a report. */
 void
 RequireComplexOutput(const Job & job);
+
+/** Refuses those whose format cannot hold their part of such a field. */
+void
+CheckComplexOutputs(const Job & job, const Header & field);
 
 /** Writes a complex image to those of the flags that were given, whole or some rows at a time. */
 class ComplexOutputs

@@ -39,8 +39,7 @@ ReadDarkFrames(Job & job)
     return nullptr;
   }
   return job.Timed("read", [&] {
-    const Stack stack(arguments.Text("dark-frames"),
-                      arguments.Has("channel") ? std::optional(arguments.Unsigned("channel")) : std::nullopt);
+    const Stack stack(arguments.Text("dark-frames"), FpmChannel(arguments));
     return ToImage<itk::Image<float, 3>>(stack.Read(0, stack.GetHeader().Size(1), Component::FLOAT));
   });
 }
@@ -51,8 +50,7 @@ Calibrate(Job & job, const FpmRecording & recording, const itk::Image<float, 3> 
   itk::FourierPtychographySetup::Pointer corrected;
   VisitFramePixel(recording.frames, [&](auto pixel) {
     const auto source = StackSource<decltype(pixel)>::New(job, recording.frames);
-    const auto calibrator = itk::FourierPtychographyCalibrator<itk::Image<decltype(pixel), 3>>::New();
-    job.Attach(*calibrator);
+    const auto calibrator = job.NewFilter<itk::FourierPtychographyCalibrator<itk::Image<decltype(pixel), 3>>>();
     calibrator->SetInput(source->GetOutput());
     calibrator->SetSetup(recording.setup);
     calibrator->SetRegion(FpmRegion(job.arguments));

@@ -98,7 +98,7 @@ DescribeSpiral(const Notes & notes, Json & setup)
     return number.is_null() ? 0 : number.get<double>();
   };
   const double degrees = orZero("theta");
-  const auto   offset = std::complex(orZero("xint"), orZero("yint")) * std::polar(1.0, degrees * Pi / 180);
+  const auto   offset = std::complex(orZero("xint"), orZero("yint")) * std::polar(1.0, degrees * Degree);
   grid["rotation_deg"] = degrees;
   // Only in an odd square is the first LED the board's centre.
   if (!grid["size"].is_null() && notes.frames % 2 == 1)

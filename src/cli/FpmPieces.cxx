@@ -5,7 +5,6 @@
 #include "cpu/Parallel.h"
 #include "fpm/Footprint.h"
 #include "itk/Fpm.h"
-#include "itkCudaMicroscopyRuntime.h"
 
 namespace cudamicroscopy::cli
 {
@@ -17,16 +16,10 @@ FpmRowsPerPiece(const Job &                                    job,
                 const ComplexOutputs &                         outputs,
                 std::size_t                                    height)
 {
-  using Backend = itk::CudaMicroscopyEnums::Backend;
-  using Runtime = itk::CudaMicroscopyRuntime;
   const Arguments & arguments = job.arguments;
   const Header &    header = frames.GetHeader();
   const auto        plan = itk::CudaMicroscopyBridge::PlanOf(
     settings, itk::ImageRegion<3>(itk::MakeSize(header.Size(0), header.Size(1), header.Size(2))));
-  const Backend backend =
-    arguments.Has("backend") ? arguments.Choice<Backend>("backend") : Runtime::GetDefaultBackend();
-  const bool onGpu =
-    backend != Backend::CPU && Runtime::GetWhyCudaIsUnavailable(arguments.Unsigned("device-index")).empty();
   const double limit = arguments.Has("memory-limit") ? arguments.Number("memory-limit")
                                                      : 0.75 * static_cast<double>(cpu::AvailableHostBytes());
 
@@ -34,7 +27,7 @@ FpmRowsPerPiece(const Job &                                    job,
   const Index sampleBytes =
     sizeof(ComplexFloat) + sizeof(float); // the field, and its amplitude or phase on the way out
   const Index       rows = fpm::SweepRows(plan,
-                                    onGpu ? Memory::Device : Memory::Host,
+                                    job.LargeJobsUseGpu() ? Memory::Device : Memory::Host,
                                     cpu::DefaultThreads(),
                                     static_cast<Index>(frames.BytesToReadARow(component)),
                                     plan.frames.x * u * sampleBytes,

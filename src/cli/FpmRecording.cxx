@@ -104,10 +104,10 @@ BoardInNames(const Paths & paths)
 }
 
 DescribedFrames
-OpenImages(Job & job, const std::string & path, const Setup * setup, std::optional<unsigned int> channel)
+OpenImages(Job & job, const std::string & path, const Setup * setup)
 {
   const Paths paths = fs::is_directory(path) ? ChooseFromFolder(job, path, setup) : ListImages(path);
-  Stack       frames(paths, channel);
+  Stack       frames(paths, FpmChannel(job.arguments));
   SetupDraft  draft(frames.GetHeader().Planes());
   if (const auto board = BoardInNames(paths); !board.is_null())
   {
@@ -176,37 +176,31 @@ FpmRecordingParameters()
   };
 }
 
-FpmRecording
-OpenFpmRecording(Job &                              job,
-                 const std::string &                framesPath,
-                 const std::optional<std::string> & setupPath,
-                 std::optional<unsigned int>        channel)
+std::optional<unsigned int>
+FpmChannel(const Arguments & arguments)
 {
-  Setup::Pointer setup;
-  if (setupPath)
-  {
-    setup = Setup::New();
-    setup->Read(*setupPath);
-  }
-  DescribedFrames found = job.Timed("read", [&] {
-    auto layout = OpenFpmLayout(framesPath);
-    return layout ? std::move(*layout) : OpenImages(job, framesPath, setup, channel);
-  });
-  if (!setupPath)
-  {
-    return { std::move(found.frames), CompleteOrPrint(job, framesPath, found.setup) };
-  }
-  WarnOfOmissions(job, framesPath, found.setup, *setup);
-  return { std::move(found.frames), setup };
+  return arguments.Has("channel") ? std::optional(arguments.Unsigned("channel")) : std::nullopt;
 }
 
 FpmRecording
 OpenFpmRecording(Job & job)
 {
-  const Arguments & arguments = job.arguments;
-  return OpenFpmRecording(job,
-                          arguments.Text("frames"),
-                          arguments.Has("setup") ? std::optional(arguments.Text("setup")) : std::nullopt,
-                          arguments.Has("channel") ? std::optional(arguments.Unsigned("channel")) : std::nullopt);
+  const std::string & path = job.arguments.Text("frames");
+  Setup::Pointer      setup;
+  if (job.arguments.Has("setup"))
+  {
+    setup = Setup::New();
+    setup->Read(job.arguments.Text("setup"));
+  }
+  DescribedFrames found = job.Timed("read", [&] {
+    auto layout = OpenFpmLayout(path);
+    return layout ? std::move(*layout) : OpenImages(job, path, setup);
+  });
+  if (!setup)
+  {
+    return { std::move(found.frames), CompleteOrPrint(job, path, found.setup) };
+  }
+  WarnOfOmissions(job, path, found.setup, *setup);
+  return { std::move(found.frames), setup };
 }
 } // namespace cudamicroscopy::cli

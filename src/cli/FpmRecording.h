@@ -18,15 +18,12 @@ struct FpmRecording
 Parameters
 FpmRecordingParameters();
 
-/** Reads headers, and no pixels. With no setup file the frames' own description is used; if that is not enough, this
- * prints a setup to fill in and throws UsageError. channel chooses from colour frames. */
-FpmRecording
-OpenFpmRecording(Job &                              job,
-                 const std::string &                framesPath,
-                 const std::optional<std::string> & setupPath,
-                 std::optional<unsigned int>        channel);
+/** Which channel of colour frames to use, if one was chosen. */
+std::optional<unsigned int>
+FpmChannel(const Arguments & arguments);
 
-/** The same from those three parameters. */
+/** Reads headers, and no pixels. With no setup file the frames' own description is used; if that is not enough, this
+ * prints a setup to fill in and throws UsageError. */
 FpmRecording
 OpenFpmRecording(Job & job);
 } // namespace cudamicroscopy::cli

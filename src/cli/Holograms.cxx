@@ -3,7 +3,6 @@
 
 #include "cli/io/Convert.h"
 
-#include <complex>
 #include <cstring>
 
 namespace cudamicroscopy::cli
@@ -12,16 +11,6 @@ namespace
 {
 constexpr double LeastLength = 1e-12;
 
-template <typename T>
-void
-TakeArguments(const Raster & field, const Raster & phase)
-{
-  const auto * values = static_cast<const std::complex<T> *>(field.pixels.get());
-  std::transform(values,
-                 values + field.header.Pixels(),
-                 static_cast<T *>(phase.pixels.get()),
-                 [](const std::complex<T> & value) { return std::arg(value); });
-}
 } // namespace
 
 Parameters
@@ -150,9 +139,7 @@ Holograms::ReadFrame(std::size_t frame)
   if (m_Content == Content::Phase && HoldsComplex(m_Parts.at("input").GetFileHeader()))
   {
     const Raster field = JoinComplexParts(m_Job.arguments, "input", m_Header.component, read);
-    Raster       phase = ExtractChannel(field, 0, m_Header.component);
-    IsDouble() ? TakeArguments<double>(field, phase) : TakeArguments<float>(field, phase);
-    return phase;
+    return PolarPart(field.header, field.pixels.get(), true);
   }
   return ToGrey(read("input"), m_Header.component, m_Job.arguments.Text("input"));
 }
@@ -177,6 +164,15 @@ Holograms::Read(std::size_t first, std::size_t count)
   });
 }
 
+Raster
+Holograms::ReadCompanion(const std::string & name) const
+{
+  const std::string & path = m_Job.arguments.Text(name);
+  const Raster        raster = m_Job.ReadInput(name);
+  Require(raster.header.Planes() == 1, "--", name, " has ", raster.header.Planes(), " frames; give one.");
+  return m_Header.IsComplex() ? ToComplex(raster, m_Header.component, path) : ToGrey(raster, m_Header.component, path);
+}
+
 std::function<void(Job &)>
 OnHolograms(Holograms::Content content, bool needsPixelSize, HologramJob inFloat, HologramJob inDouble)
 {
@@ -184,17 +180,5 @@ OnHolograms(Holograms::Content content, bool needsPixelSize, HologramJob inFloat
     Holograms holograms(job, content, needsPixelSize);
     (holograms.IsDouble() ? inDouble : inFloat)(job, holograms);
   };
-}
-
-Raster
-Holograms::ReadCompanion(const std::string & name) const
-{
-  return m_Job.Timed("read", [&] {
-    const std::string & path = m_Job.arguments.Text(name);
-    const Raster        raster = ReadRaster(path);
-    Require(raster.header.Planes() == 1, "--", name, " has ", raster.header.Planes(), " frames; give one.");
-    return m_Header.IsComplex() ? ToComplex(raster, m_Header.component, path)
-                                : ToGrey(raster, m_Header.component, path);
-  });
 }
 } // namespace cudamicroscopy::cli

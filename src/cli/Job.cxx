@@ -3,9 +3,10 @@
 
 #include "cli/Interrupts.h"
 #include "cli/Terminal.h"
+#include "cli/io/TextFile.h"
+#include "core/Backend.h"
 #include "itkCudaMicroscopyRuntime.h"
 
-#include <fstream>
 #include <iostream>
 #include <utility>
 
@@ -20,6 +21,12 @@ Job::Job(const Command & command, Arguments parsed, Host & runningIn)
 
   , m_Outputs(command.parameters, arguments)
 {}
+
+Raster
+Job::ReadInput(const std::string & name)
+{
+  return Timed("read", [&] { return ReadRaster(arguments.Text(name)); });
+}
 
 void
 Job::CheckOutput(const std::string & name, const Header & header) const
@@ -38,6 +45,23 @@ void
 Job::WriteOutput(const std::string & name, const Raster & raster)
 {
   Timed("write", [&] { CreateOutput(name, raster.header)->Append(raster.pixels.get(), raster.header.Rows()); });
+}
+
+itk::CudaMicroscopyEnums::Backend
+Job::AskedBackend() const
+{
+  return arguments.Has("backend") ? arguments.Choice<itk::CudaMicroscopyEnums::Backend>("backend")
+                                  : itk::CudaMicroscopyRuntime::GetDefaultBackend();
+}
+
+bool
+Job::LargeJobsUseGpu() const
+{
+  constexpr Workload endless{ std::numeric_limits<double>::infinity() };
+  const auto         whyNot = [&] {
+    return itk::CudaMicroscopyRuntime::GetWhyCudaIsUnavailable(arguments.Unsigned("device-index"));
+  };
+  return ChooseBackend(static_cast<Backend>(AskedBackend()), endless, 1, whyNot) == Backend::Cuda;
 }
 
 void
@@ -100,9 +124,7 @@ Job::Finish()
   }
   if (arguments.Has("report"))
   {
-    std::ofstream file(OutputPath("report"));
-    file << report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
-    Require(file.flush().good(), "The report cannot be written; check the free disk space.");
+    WriteText(OutputPath("report"), report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
   }
   if (WasInterrupted())
   {

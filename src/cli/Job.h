@@ -19,6 +19,10 @@ class Job
 public:
   Job(const Command & command, Arguments parsed, Host & runningIn);
 
+  /** The whole image of a parameter. */
+  Raster
+  ReadInput(const std::string & name);
+
   /** Refuses now, before any work, an output whose format cannot hold such an image. */
   void
   CheckOutput(const std::string & name, const Header & header) const;
@@ -36,21 +40,24 @@ public:
     return m_Outputs.Path(name);
   }
 
-  /** Gives one of our filters the common flags, the progress line and Ctrl-C. */
+  /** One of our filters, with the common flags, the progress line and Ctrl-C. */
   template <typename TFilter>
-  void
-  Attach(TFilter & filter)
+  typename TFilter::Pointer
+  NewFilter()
   {
-    if (arguments.Has("backend"))
-    {
-      filter.SetBackend(arguments.Choice<itk::CudaMicroscopyEnums::Backend>("backend"));
-    }
-    filter.SetDeviceIndex(arguments.Unsigned("device-index"));
-    filter.SetDeviceMemoryLimit(arguments.Has("device-memory-limit")
-                                  ? static_cast<itk::SizeValueType>(arguments.Number("device-memory-limit"))
-                                  : 0);
-    Observe(filter, [&filter] { return filter.GetBackendUsed(); });
+    auto filter = TFilter::New();
+    filter->SetBackend(AskedBackend());
+    filter->SetDeviceIndex(arguments.Unsigned("device-index"));
+    filter->SetDeviceMemoryLimit(arguments.Has("device-memory-limit")
+                                   ? static_cast<itk::SizeValueType>(arguments.Number("device-memory-limit"))
+                                   : 0);
+    Observe(*filter, [observed = filter.GetPointer()] { return observed->GetBackendUsed(); });
+    return filter;
   }
+
+  /** Refuses CUDA that was asked for and is missing. */
+  bool
+  LargeJobsUseGpu() const;
 
   /** The filters that run next do this share of the whole job, for the progress line. */
   void
@@ -105,6 +112,9 @@ private:
     Job &       m_Job;
     std::string m_Outer;
   };
+
+  itk::CudaMicroscopyEnums::Backend
+  AskedBackend() const;
 
   /** Returns the stage that was left. */
   std::string

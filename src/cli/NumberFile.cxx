@@ -9,14 +9,16 @@
 namespace cudamicroscopy::cli
 {
 std::vector<double>
-ReadNumbers(const std::string & path)
+ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
 {
+  bool                hasCommas = false;
   std::vector<double> numbers;
   int                 lineNumber = 0;
   for (std::string line : ReadLines(path))
   {
     ++lineNumber;
     line = line.substr(0, line.find('#'));
+    hasCommas = hasCommas || line.find(',') != std::string::npos;
     std::replace_if(
       line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
     std::istringstream words(line);
@@ -33,6 +35,16 @@ ReadNumbers(const std::string & path)
     }
   }
   Require(!numbers.empty(), "'", path, "' holds no numbers; give a file that does.");
+  Require(!hasCommas || numbers.size() <= perSlice * slices,
+          "'",
+          path,
+          "' holds ",
+          numbers.size(),
+          " numbers for ",
+          slices,
+          " slices, since every comma separates two; give ",
+          perSlice,
+          " for each slice, with a point for decimals.");
   return numbers;
 }
 } // namespace cudamicroscopy::cli

@@ -6,7 +6,7 @@
 
 namespace cudamicroscopy::cli
 {
-/** The numbers of a text file, between blanks, commas, semicolons or line ends. # starts a comment. */
+/** So many numbers for each slice, from between blanks, commas, semicolons or line ends. # starts a comment. */
 std::vector<double>
-ReadNumbers(const std::string & path);
+ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices);
 } // namespace cudamicroscopy::cli

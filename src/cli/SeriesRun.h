@@ -36,21 +36,11 @@ private:
   std::unique_ptr<ImageWriter>  m_Real;
 };
 
-/** A filter with the flags that all commands take. */
-template <typename TFilter>
-typename TFilter::Pointer
-NewFilter(Job & job)
-{
-  auto filter = TFilter::New();
-  job.Attach(*filter);
-  return filter;
-}
-
 template <typename TFilter>
 typename TFilter::Pointer
 NewMonochromaticFilter(Job & job)
 {
-  auto filter = NewFilter<TFilter>(job);
+  auto filter = job.NewFilter<TFilter>();
   filter->SetWavelength(job.arguments.Number("wavelength"));
   filter->SetMediumIndex(job.arguments.Number("medium-index"));
   return filter;

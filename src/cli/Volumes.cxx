@@ -2,6 +2,7 @@
 #include "cli/Volumes.h"
 
 #include "cli/io/Convert.h"
+#include "core/Maths.h"
 
 #include <algorithm>
 
@@ -61,8 +62,7 @@ FilterVolumes(Job &                                         job,
   header.component = result;
   const std::size_t count = header.Planes() / header.Size(2) * header.channels;
   const auto        run = [&](std::size_t i) {
-    job.SetProgressRange(static_cast<double>(i) / static_cast<double>(count),
-                         static_cast<double>(i + 1) / static_cast<double>(count));
+    job.SetProgressRange(Ratio(i, count), Ratio(i + 1, count));
     const Raster volume = ExtractChannel(VolumeOf(input, i / header.channels), i % header.channels, working);
     return job.Timed("compute", [&] { return filter(volume); });
   };

@@ -88,6 +88,16 @@ struct BasicAnyView
     , memory(view.memory)
   {}
 
+  template <typename TOther, typename = std::enable_if_t<std::is_same_v<const TOther, TVoid>>>
+  BasicAnyView(const BasicAnyView<TOther> & view)
+    : data(view.data)
+    , type(view.type)
+    , size(view.size)
+    , rowStride(view.rowStride)
+    , sliceStride(view.sliceStride)
+    , memory(view.memory)
+  {}
+
   template <typename T>
   View<Qualified<T>>
   As() const

@@ -123,10 +123,11 @@ Phasor(float turns)
 #endif
 }
 
-/** exp(2 pi i turns) in single precision, for more whole turns than a float could hold beside the fraction. */
-HOST_DEVICE inline ComplexFloat
-PhasorFloat(double turns)
+/** exp(2 pi i turns) in either precision, for more whole turns than a float could hold beside the fraction. */
+template <typename T>
+HOST_DEVICE Complex<T>
+            PhasorAs(double turns)
 {
-  return Phasor(static_cast<float>(turns - std::rint(turns)));
+  return Phasor(static_cast<T>(turns - std::rint(turns)));
 }
 } // namespace cudamicroscopy

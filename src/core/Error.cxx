@@ -11,4 +11,20 @@ DescribeBytes(double bytes)
   const bool large = bytes >= 1e9;
   return Concatenate(std::fixed, std::setprecision(1), bytes / (large ? 1e9 : 1e6), large ? " GB" : " MB");
 }
+
+void
+RequireMemory(Memory memory, double needed, Index available, const std::string & what, const std::string & remedy)
+{
+  const auto room = static_cast<double>(available);
+  Require(needed <= room,
+          what,
+          " needs ",
+          DescribeBytes(needed),
+          memory == Memory::Host ? " of memory" : " of GPU memory",
+          " but ",
+          DescribeBytes(room),
+          " is available; ",
+          remedy,
+          ".");
+}
 } // namespace cudamicroscopy

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include <cstddef>
+#include "core/View.h"
+
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace cudamicroscopy
 {
@@ -33,6 +35,19 @@ Concatenate(const TParts &... parts)
   return text.str();
 }
 
+template <typename TItems>
+std::string
+Join(const TItems & items, const char * separator)
+{
+  std::ostringstream text;
+  const char *       before = "";
+  for (const auto & item : items)
+  {
+    text << std::exchange(before, separator) << item;
+  }
+  return text.str();
+}
+
 template <typename... TParts>
 [[noreturn]] void
 Fail(const TParts &... parts)
@@ -53,4 +68,14 @@ Require(bool condition, const TParts &... parts)
 /** An amount of memory for a message, such as "1.5 GB". */
 std::string
 DescribeBytes(double bytes);
+
+/** Refuses what needs more bytes than are available. */
+void
+RequireMemory(Memory memory, double needed, Index available, const std::string & what, const std::string & remedy);
+
+inline void
+RequirePixels(Extent size)
+{
+  Require(size.Count() > 0, "The image is empty; give one with at least one pixel.");
+}
 } // namespace cudamicroscopy

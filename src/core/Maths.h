@@ -8,6 +8,7 @@
 namespace cudamicroscopy
 {
 constexpr double Pi = 3.14159265358979323846;
+constexpr double Degree = Pi / 180;
 
 template <typename T>
 HOST_DEVICE constexpr T
@@ -42,6 +43,22 @@ HOST_DEVICE constexpr T
 DivideRoundingUp(T a, T b)
 {
   return (a + b - 1) / b;
+}
+
+/** a / b, for whole numbers too. */
+template <typename TA, typename TB>
+HOST_DEVICE constexpr double
+Ratio(TA a, TB b)
+{
+  return static_cast<double>(a) / static_cast<double>(b);
+}
+
+/** Rises from 0 to 1 as t does, with no slope at either end. */
+template <typename T>
+HOST_DEVICE constexpr T
+SmoothStep(T t)
+{
+  return t * t * (3 - 2 * t);
 }
 
 /** False for NaN and the infinities; unlike std::isfinite, it vectorises and takes integers. */

@@ -54,14 +54,14 @@ ChooseSize(const Executor & executor, const Neighborhood & whole, const PieceLim
   {
     // Anything smaller would spend its time on starting pieces.
     constexpr Index fewestPixels = 256;
-    Require(size.Count() > fewestPixels,
-            "The smallest piece of this job needs ",
-            DescribeBytes(static_cast<double>(bytes())),
-            " of ",
-            executor.Home() == Memory::Host ? "" : "GPU ",
-            "memory but ",
-            DescribeBytes(static_cast<double>(available)),
-            " is available; allow it more or use a smaller radius.");
+    if (size.Count() <= fewestPixels)
+    {
+      RequireMemory(executor.Home(),
+                    static_cast<double>(bytes()),
+                    available,
+                    "The smallest piece of this job",
+                    "allow it more or use a smaller radius");
+    }
     size = Halve(size, limits.halo);
   }
   return size;

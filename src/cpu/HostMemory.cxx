@@ -32,16 +32,7 @@ RequireHostMemory(double bytes, const std::string & what, const std::string & re
   constexpr double worthAsking = 64e6;
   if (bytes > worthAsking)
   {
-    const auto available = static_cast<double>(AvailableHostBytes());
-    Require(bytes <= available,
-            what,
-            " needs ",
-            DescribeBytes(bytes),
-            " of memory but ",
-            DescribeBytes(available),
-            " is available; ",
-            remedy,
-            ".");
+    RequireMemory(Memory::Host, bytes, AvailableHostBytes(), what, remedy);
   }
 }
 

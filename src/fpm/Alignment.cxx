@@ -12,15 +12,6 @@ namespace cudamicroscopy::fpm
 namespace
 {
 Pair
-Orient(const Alignment & alignment, Pair point)
-{
-  const double x = (alignment.flipX ? -1 : 1) * point[alignment.swapXy ? 1 : 0];
-  const double y = (alignment.flipY ? -1 : 1) * point[alignment.swapXy ? 0 : 1];
-  const double turn = alignment.turnDeg * Pi / 180;
-  return { x * std::cos(turn) - y * std::sin(turn), x * std::sin(turn) + y * std::cos(turn) };
-}
-
-Pair
 Move(const Alignment & alignment, Pair point, double height)
 {
   const Pair oriented = Orient(alignment, point);
@@ -30,11 +21,11 @@ Move(const Alignment & alignment, Pair point, double height)
 /** Swaps and flips what has been swapped, flipped and turned already. */
 template <typename TOriented>
 void
-Reorient(const Alignment & by, TOriented & oriented, double & turnDeg)
+Reorient(const Alignment & by, TOriented & oriented)
 {
   // A mirror reverses the turn that comes before it, and a swap exchanges the flips.
   const bool mirrors = (by.swapXy != by.flipX) != by.flipY;
-  turnDeg = by.turnDeg + (mirrors ? -turnDeg : turnDeg);
+  oriented.rotationDeg = by.rotationDeg + (mirrors ? -oriented.rotationDeg : oriented.rotationDeg);
   if (by.swapXy)
   {
     std::swap(oriented.flipX, oriented.flipY);
@@ -47,7 +38,7 @@ Reorient(const Alignment & by, TOriented & oriented, double & turnDeg)
 LedGrid
 MoveGrid(const Alignment & alignment, LedGrid grid, double height)
 {
-  Reorient(alignment, grid, grid.rotationDeg);
+  Reorient(alignment, grid);
   grid.offsetMm = Move(alignment, grid.offsetMm, height);
   return grid;
 }
@@ -98,7 +89,7 @@ Alignment
 Mirrored(Alignment alignment, bool swapXy, bool flipX)
 {
   const Alignment mirror{ swapXy, flipX };
-  Reorient(mirror, alignment, alignment.turnDeg);
+  Reorient(mirror, alignment);
   alignment.shift = Orient(mirror, alignment.shift);
   return alignment;
 }
@@ -137,7 +128,10 @@ Describe(const Setup & stated, const Alignment & alignment)
       !alignment.flipY  ? "x."
       : alignment.flipX ? "x and in y."
                         : "y.");
-  say(alignment.turnDeg != 0, "The board is turned by ", Rounded(alignment.turnDeg), " degrees, from +x towards +y.");
+  say(alignment.rotationDeg != 0,
+      "The board is turned by ",
+      Rounded(alignment.rotationDeg),
+      " degrees, from +x towards +y.");
   say(board && alignment.scale != 1,
       "The board's height is ",
       Rounded(found.ledHeightMm),

@@ -12,7 +12,7 @@ struct Alignment
   bool   swapXy = false;
   bool   flipX = false;
   bool   flipY = false;
-  double turnDeg = 0;
+  double rotationDeg = 0;
   /** The factor on the tangents of all directions, which divides the board's height. */
   double scale = 1;
   /** The board's shift over its height. */

@@ -92,8 +92,7 @@ HOST_DEVICE inline float
 EdgeFade(int position, int size)
 {
   constexpr float width = 6;
-  const float     t = Min((static_cast<float>(Min(position, size - 1 - position)) + 0.5F) * (1 / width), 1.0F);
-  return t * t * (3 - 2 * t);
+  return SmoothStep(Min((static_cast<float>(Min(position, size - 1 - position)) + 0.5F) * (1 / width), 1.0F));
 }
 
 HOST_DEVICE inline ComplexFloat

@@ -9,14 +9,6 @@ namespace cudamicroscopy::fpm
 {
 namespace
 {
-double
-HeaviestLed(const Setup & setup, Index frame)
-{
-  double heaviest = 0;
-  setup.ForEachLed(frame, [&](int, double weight) { heaviest = Max(heaviest, weight); });
-  return heaviest;
-}
-
 /** How many of a frame's LEDs light the field from within this NA, counting weights and parts of the field. */
 double
 LedsWithin(const Setup & setup, Extent frames, Index frame, double na)
@@ -32,7 +24,7 @@ LedsWithin(const Setup & setup, Extent frames, Index frame, double na)
       setup.ForEachLed(frame, [&](int led, double weight) { sum += SineAt(setup, led, point) < na ? weight : 0; });
     }
   }
-  return sum / (side * side * HeaviestLed(setup, frame));
+  return sum / (side * side * setup.HeaviestWeight(frame));
 }
 } // namespace
 
@@ -46,7 +38,7 @@ Brightness(const Setup & setup, const Survey & survey)
   std::vector<double> brightness(survey.size());
   for (Index frame = 0; frame < setup.FrameCount(); ++frame)
   {
-    brightness[frame] = Max(survey[frame].mean - floor, 0.0) / (setup.Exposure(frame) * HeaviestLed(setup, frame));
+    brightness[frame] = Max(survey[frame].mean - floor, 0.0) / (setup.Exposure(frame) * setup.HeaviestWeight(frame));
   }
   return brightness;
 }

@@ -59,7 +59,7 @@ CalibrationPixels(Region region, Extent frames)
 {
   const auto middle = [](Range range, Index size) {
     const Index count = Min(Clamp(range.Count(), Parameters().tileSize, MostPixels), size);
-    const Index first = Clamp<Index>(range.begin + (range.Count() - count) / 2, 0, size - count);
+    const Index first = Clamp<Index>(range.Middle(count).begin, 0, size - count);
     return Range{ first, first + count };
   };
   return { middle(region.x, frames.x), middle(region.y, frames.y) };
@@ -80,9 +80,7 @@ Calibrate(Context & context, const Plan & plan, const AnyConstView & part, Offse
   {
     ofTile.darkFrames = ofTile.darkFrames.Crop(first, { tile.x, tile.y, ofTile.darkFrames.size.z });
   }
-  const Survey survey = SurveyByRows(ofTile, { tile.x, tile.y, part.size.z }, 1, [&](Index y) {
-    return part.Crop({ tiles[0].x, tiles[0].y + y }, { tile.x, 1, part.size.z });
-  });
+  const Survey survey = SurveyFrames(ofTile, part.Crop({ tiles[0].x, tiles[0].y }, { tile.x, tile.y, part.size.z }));
 
   SearchResult       result{};
   constexpr Workload workload{ 20, 0, true };

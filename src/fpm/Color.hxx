@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "core/Executor.h"
+#include "core/Lattice.h"
 #include "core/Saturate.h"
+#include "core/Totals.h"
 #include "fpm/Color.h"
-#include "fpm/Survey.h"
 
 #include <algorithm>
 
@@ -51,12 +51,11 @@ template <typename TExecutor>
 void
 TakeAmplitude(TExecutor & executor, View<const ComplexFloat> field, View<float> amplitude)
 {
-  const auto flaws = executor.template Allocate<int>({ 1 });
-  Reduce(executor, field.size, View<int>(flaws), 0, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index) {
+  const Index flawless = FlawlessSlices(executor, field.size, [=] HOST_DEVICE(Index x, Index y, Index) {
     amplitude(x, y) = Abs(field(x, y));
-    return IsFinite(amplitude(x, y)) ? 0 : 1;
+    return Flaw(amplitude(x, y));
   });
-  Require(executor.ToVector(flaws)[0] == 0, "A field holds NaN or infinity; replace those samples.");
+  Require(flawless == 1, "A field holds NaN or infinity; replace those samples.");
 }
 
 template <typename TExecutor>

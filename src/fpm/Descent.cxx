@@ -17,7 +17,7 @@ using Numbers = std::array<double, 6>;
 std::array<double *, 6>
 NumbersOf(Alignment & a)
 {
-  return { &a.turnDeg, &a.shift[0], &a.shift[1], &a.addedDefocusUm, &a.scale, &a.naFactor };
+  return { &a.rotationDeg, &a.shift[0], &a.shift[1], &a.addedDefocusUm, &a.scale, &a.naFactor };
 }
 
 /** Directions to search along, each as long as changes the cost about equally. The overlap of the frames' spectra

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Highway compiles this file once for each instruction set.
+#include "fpm/ColumnMajor.h"
 #include "fpm/Fused.h"
 
 #include <numeric>
@@ -18,56 +19,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
 {
-/** A copy of a complex image with y running fastest and real and imaginary parts apart, padded by ones. */
-class ColumnMajor
-{
-public:
-  explicit ColumnMajor(const View<ComplexFloat> & image)
-    : m_Image(image)
-    , m_Stride(image.size.y + Lanes)
-    , m_Re(m_Stride * image.size.x, 1)
-    , m_Im(m_Re.size(), 0)
-  {
-    EachPixel([](ComplexFloat & pixel, float & re, float & im) { re = pixel.re, im = pixel.im; });
-  }
-
-  void
-  WriteBack()
-  {
-    EachPixel([](ComplexFloat & pixel, float & re, float & im) { pixel = { re, im }; });
-  }
-
-  float *
-  Re(Index x, Index y)
-  {
-    return &m_Re[x * m_Stride + y];
-  }
-  float *
-  Im(Index x, Index y)
-  {
-    return &m_Im[x * m_Stride + y];
-  }
-
-private:
-  template <typename TBody>
-  void
-  EachPixel(const TBody & body)
-  {
-    for (Index y = 0; y < m_Image.size.y; ++y)
-    {
-      for (Index x = 0; x < m_Image.size.x; ++x)
-      {
-        body(m_Image(x, y), *Re(x, y), *Im(x, y));
-      }
-    }
-  }
-
-  View<ComplexFloat> m_Image;
-  Index              m_Stride;
-  std::vector<float> m_Re;
-  std::vector<float> m_Im;
-};
-
 /** One tile on one core. The window's rows are transformed with SIMD lanes along y; then each few columns go to the
  * image, are corrected and come back without leaving the first-level cache. Rows past the window are skipped. */
 template <int N>
@@ -76,8 +27,8 @@ class TileSolver
 public:
   explicit TileSolver(const Batch & tile)
     : m_Tile(tile)
-    , m_Spectrum(tile.spectra)
-    , m_Pupil(tile.pupils)
+    , m_Spectrum(tile.spectra, Lanes)
+    , m_Pupil(tile.pupils, Lanes)
     , m_Rows(DivideRoundingUp<Index>(tile.shape.window.y, Lanes))
   {
     for (int i = 0; i < N; ++i)

@@ -43,7 +43,7 @@ TrySolve(cuda::Executor &           executor,
     // One launch stays queued behind the one that progress waits for.
     launches[launch % 2].Record(executor.Stream());
     launches[1 - launch % 2].Wait();
-    progress.Report(static_cast<double>(first) / static_cast<double>(tiles * epochCount));
+    progress.Report(Ratio(first, tiles * epochCount));
   }
   return true;
 }

@@ -74,7 +74,6 @@ Judge::PlanFor(const Alignment & alignment, const Test & test) const
   parameters.tileSize = m_TileSize;
   parameters.epochs = Epochs;
   parameters.recoverPupil = test.recoverPupil;
-  parameters.measureFrames = true;
   return { parameters, frames };
 }
 
@@ -96,6 +95,7 @@ Judge::FrameCosts(const std::vector<Alignment> & alignments, const Test & test) 
     }
   }
   const Setup                      reference = Aligned(stated, test.reference);
+  const auto                       backgrounds = Backgrounds(reference, frames, m_Survey);
   std::vector<std::vector<double>> costs(alignments.size(), std::vector<double>(test.order.size()));
   for (const auto & [naFactor, members] : byNa)
   {
@@ -111,7 +111,7 @@ Judge::FrameCosts(const std::vector<Alignment> & alignments, const Test & test) 
       }
     }
     plan.parameters.setup = reference;
-    plan.parameters.backgrounds = Backgrounds(reference, frames, m_Survey);
+    plan.parameters.backgrounds = backgrounds;
     const auto agreements = m_Solver(plan, trials, test.order);
     for (std::size_t i = 0; i < agreements.size(); ++i)
     {

@@ -69,15 +69,8 @@ FirstLed(const LedGrid & grid)
 Pair
 Place(const LedGrid & grid, Pair at)
 {
-  if (grid.swapXy)
-  {
-    std::swap(at[0], at[1]);
-  }
-  const double x = grid.flipX ? -at[0] : at[0];
-  const double y = grid.flipY ? -at[1] : at[1];
-  const double turn = grid.rotationDeg * Pi / 180;
-  return { x * std::cos(turn) - y * std::sin(turn) + grid.offsetMm[0],
-           x * std::sin(turn) + y * std::cos(turn) + grid.offsetMm[1] };
+  const Pair oriented = Orient(grid, at);
+  return { oriented[0] + grid.offsetMm[0], oriented[1] + grid.offsetMm[1] };
 }
 } // namespace
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/Maths.h"
+
 #include <array>
 #include <optional>
 #include <tuple>
@@ -9,6 +11,17 @@
 namespace cudamicroscopy::fpm
 {
 using Pair = std::array<double, 2>;
+
+/** A point swapped, flipped, and turned from +x towards +y, as a board or a correction to one says. */
+template <typename TOrientation>
+Pair
+Orient(const TOrientation & by, Pair point)
+{
+  const double x = (by.flipX ? -1 : 1) * point[by.swapXy ? 1 : 0];
+  const double y = (by.flipY ? -1 : 1) * point[by.swapXy ? 0 : 1];
+  const double turn = by.rotationDeg * Degree;
+  return { x * std::cos(turn) - y * std::sin(turn), x * std::sin(turn) + y * std::cos(turn) };
+}
 
 enum class LedOrder
 {

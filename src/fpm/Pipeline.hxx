@@ -16,25 +16,6 @@ template <typename TExecutor>
 void
 SolveBatch(TExecutor & executor, const Plan & plan, const Batch & batch, const Progress & progress);
 
-template <typename TExecutor, typename TPixel>
-void
-ReadLattice(TExecutor & executor, View<const TPixel> frames, Lattice lattice, View<float> samples)
-{
-  ForEach(executor, lattice.size, [=] HOST_DEVICE(Index x, Index y, Index frame) {
-    samples(x, y, frame) = frames(lattice.Column(x), lattice.Row(y), frame);
-  });
-}
-
-template <typename TExecutor>
-std::vector<float>
-SampleFramesOn(TExecutor & executor, const AnyConstView & frames)
-{
-  const Lattice lattice(frames.size);
-  const auto    samples = executor.template Allocate<float>(lattice.size);
-  VisitFrames(frames, [&](auto typed) { ReadLattice(executor, typed, lattice, samples); });
-  return executor.ToVector(samples);
-}
-
 /** One pupil serves all tiles. */
 template <typename TExecutor>
 void
@@ -59,14 +40,11 @@ RowsPerBand(const TExecutor & executor, const Plan & plan, const Frames & frames
            BandBytes(plan, executor.Home(), executor.Threads(), width, rows);
   };
   const Index available = executor.AvailableBytes();
-  Require(bytesFor(1) <= available,
-          "One row of tiles needs ",
-          DescribeBytes(static_cast<double>(bytesFor(1))),
-          " of ",
-          executor.Home() == Memory::Host ? "" : "GPU ",
-          "memory but ",
-          DescribeBytes(static_cast<double>(available)),
-          " is available; use smaller tiles, a lower upsampling or a smaller region.");
+  RequireMemory(executor.Home(),
+                static_cast<double>(bytesFor(1)),
+                available,
+                "One row of tiles",
+                "use smaller tiles, a lower upsampling or a smaller region");
   Index rows = Min(tiles.y.Count(), UsefulBandRows(executor.Home(), executor.Threads(), width));
   while (bytesFor(rows) > available)
   {

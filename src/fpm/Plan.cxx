@@ -179,8 +179,8 @@ Plan::Wavefront(const TileAxis & axis, int sampling) const
   std::vector<ComplexFloat> wavefront(axis.TileSize() * sampling);
   for (std::size_t i = 0; i < wavefront.size(); ++i)
   {
-    wavefront[i] = PhasorFloat(Curvature(parameters.setup) *
-                               Square(static_cast<double>(i) / sampling - (axis.TileSize() - 1) / 2.0));
+    wavefront[i] = PhasorAs<float>(Curvature(parameters.setup) *
+                                   Square(static_cast<double>(i) / sampling - (axis.TileSize() - 1) / 2.0));
   }
   return wavefront;
 }

@@ -4,7 +4,6 @@
 #include "cpu/Executor.h"
 #include "fpm/BrightField.h"
 #include "fpm/Optics.h"
-#include "fpm/Reconstruct.h"
 #include "fpm/Steps.h"
 
 #include <algorithm>
@@ -146,8 +145,9 @@ DrawPreview(const Setup &                    setup,
              [&](Index x, Index y) { return Norm(pupil(x, y)) > 0 ? Arg(pupil(x, y) * Conjugate(centre)) : NAN; }),
     [](double angle) { return IsFinite(angle) ? PhaseColor(angle) : Grey(0.1); });
   label(4, "PUPIL PHASE, RED POSITIVE");
-  Context context;
-  DrawBoard(panel(5), setup, centreMm, Brightness(setup, SurveyFrames(context, setup, frames)));
+  Parameters plain;
+  plain.setup = setup;
+  DrawBoard(panel(5), setup, centreMm, Brightness(setup, SurveyFrames(plain, frames)));
   label(5, "BRIGHTNESS AT EACH LED, AND THE NA");
 }
 } // namespace cudamicroscopy::fpm

@@ -101,7 +101,7 @@ WriteDefocusPupil(const Setup & setup, const TileShape & shape, const View<Compl
       const double radiusSquared = Square((x - (pupil.size.x - 1) / 2.0) * shape.inverseRadiusX) +
                                    Square((y - (pupil.size.y - 1) / 2.0) * shape.inverseRadiusY);
       pupil(x, y) =
-        PhasorFloat(DefocusTurns(setup.defocusUm / setup.wavelengthUm, radiusSquared * Square(setup.objectiveNa)));
+        PhasorAs<float>(DefocusTurns(setup.defocusUm / setup.wavelengthUm, radiusSquared * Square(setup.objectiveNa)));
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Executor.h"
+#include "core/Totals.h"
 #include "fpm/DarkFrames.h"
 #include "fpm/ReadyFrames.h"
 #include "fpm/Survey.h"
@@ -13,15 +14,9 @@ template <typename TExecutor>
 void
 RequireFiniteFrames(TExecutor & executor, View<const float> frames)
 {
-  const auto flaws = executor.template Allocate<int>({ frames.size.z });
-  Reduce(executor, frames.size, View<int>(flaws), 0, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index frame) {
-    return IsFinite(frames(x, y, frame)) ? 0 : 1;
-  });
-  const auto found = executor.ToVector(flaws);
-  for (Index frame = 0; frame < frames.size.z; ++frame)
-  {
-    RequireFinite(found[frame] == 0, frame);
-  }
+  const Index flawless = FlawlessSlices(
+    executor, frames.size, [=] HOST_DEVICE(Index x, Index y, Index frame) { return Flaw(frames(x, y, frame)); });
+  RequireFinite(flawless == frames.size.z, flawless);
 }
 
 template <typename TExecutor, typename TPixel>

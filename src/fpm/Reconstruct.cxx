@@ -2,30 +2,9 @@
 #include "fpm/Reconstruct.h"
 
 #include "cuda/Dispatch.h"
-#include "fpm/Survey.h"
 
 namespace cudamicroscopy::fpm
 {
-Survey
-SurveyFrames(Context & context, const Setup & setup, const AnyConstView & frames)
-{
-  // The lattice is tiny, so it is sampled wherever the frames are.
-  Context local = context;
-  local.backend = frames.memory == Memory::Host ? Backend::Cpu : context.backend;
-  Survey survey;
-  Dispatch(local, {}, { frames.memory }, [&](auto & executor) {
-    auto samples = SampleFramesOn(executor, frames);
-    survey = SurveySamples(setup, DenseView(samples.data(), Lattice(frames.size).size), executor.Threads());
-  });
-  return survey;
-}
-
-std::vector<double>
-EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames)
-{
-  return Backgrounds(setup, frames.size, SurveyFrames(context, setup, frames));
-}
-
 Region
 PixelsFor(const Plan & plan, Region output, const Sweep & sweep)
 {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/Context.h"
-#include "fpm/Survey.h"
 #include "fpm/Sweep.h"
 
 namespace cudamicroscopy::fpm
@@ -14,14 +13,6 @@ struct Frames
   Index        left = 0;
   Index        top = 0;
 };
-
-/** The survey of frames in host or device memory. */
-Survey
-SurveyFrames(Context & context, const Setup & setup, const AnyConstView & frames);
-
-/** Parameters::backgrounds for whole frames, in host or device memory. */
-std::vector<double>
-EstimateBackgrounds(Context & context, const Setup & setup, const AnyConstView & frames);
 
 /** The camera pixels needed for a region of the output; at least one row, even if the sweep holds every tile. */
 Region
@@ -49,11 +40,7 @@ Reconstruct(Context &                  context,
   return Reconstruct(context, plan, frames, corner, output, sweep);
 }
 
-/** The same on a given back end; Pipeline.hxx defines them. */
-template <typename TExecutor>
-std::vector<float>
-SampleFramesOn(TExecutor & executor, const AnyConstView & frames);
-
+/** The same on a given back end; Pipeline.hxx defines it. */
 template <typename TExecutor>
 Findings
 ReconstructOn(TExecutor &                executor,

@@ -19,8 +19,6 @@ SolveBatch(cpu::Executor & executor, const Plan & plan, const Batch & batch, con
   });
 }
 
-template std::vector<float>
-SampleFramesOn(cpu::Executor &, const AnyConstView &);
 template ReadyFrames
 MakeReady(cpu::Executor &, const Plan &, const AnyConstView &, Offset);
 template std::vector<Agreement>

@@ -12,8 +12,6 @@ SolveBatch(cuda::Executor & executor, const Plan & plan, const Batch & batch, co
   SolveTogether(executor, plan, batch, progress);
 }
 
-template std::vector<float>
-SampleFramesOn(cuda::Executor &, const AnyConstView &);
 template ReadyFrames
 MakeReady(cuda::Executor &, const Plan &, const AnyConstView &, Offset);
 template std::vector<Agreement>

@@ -97,6 +97,7 @@ ValidateGeometry(const Setup & setup)
             ".");
   }
 }
+
 void
 ValidateMultiplexing(const Setup & setup)
 {

@@ -4,6 +4,7 @@
 #include "core/View.h"
 #include "fpm/LedGrid.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace cudamicroscopy::fpm
@@ -86,6 +87,13 @@ struct Setup
       visit(frameLeds.empty() ? static_cast<int>(frame) : frameLeds[frame][i],
             frameLedWeights.empty() ? 1 : frameLedWeights[frame][i]);
     }
+  }
+
+  double
+  HeaviestWeight(Index frame) const
+  {
+    return frameLedWeights.empty() ? 1
+                                   : *std::max_element(frameLedWeights[frame].begin(), frameLedWeights[frame].end());
   }
 
   double

@@ -4,6 +4,7 @@
 #include "core/Executor.h"
 #include "core/Random.h"
 #include "core/Saturate.h"
+#include "core/Totals.h"
 #include "fpm/Batch.h"
 #include "fpm/Optics.h"
 #include "fpm/Simulate.h"
@@ -31,18 +32,16 @@ MarginFade(Index i, Index size, Index margin)
   return beyond <= 0 ? 1 : 0.5F * std::erfc(5.5F * (beyond - 0.55F));
 }
 
-/** Returns whether the object is finite. */
 template <typename TExecutor>
-bool
+void
 Extend(TExecutor & executor, View<const ComplexFloat> object, Extent seen, Index margin, View<ComplexFloat> extended)
 {
-  const auto flaws = executor.template Allocate<int>({ 1 });
-  Reduce(executor, extended.size, View<int>(flaws), 0, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index) {
+  const Index flawless = FlawlessSlices(executor, extended.size, [=] HOST_DEVICE(Index x, Index y, Index) {
     const ComplexFloat value = object(Mirror(x - margin, object.size.x), Mirror(y - margin, object.size.y));
     extended(x, y) = value * (MarginFade(x - margin, seen.x, margin) * MarginFade(y - margin, seen.y, margin));
-    return IsFinite(Norm(value)) ? 0 : 1;
+    return Flaw(Norm(value));
   });
-  return executor.ToVector(flaws)[0] == 0;
+  Require(flawless == 1, "The object holds NaN or infinity; replace those samples.");
 }
 
 template <typename TExecutor>
@@ -62,7 +61,7 @@ Illuminate(TExecutor &                  executor,
     const double slopeX = setup.illuminationNa[led][0] * sample;
     const double slopeY = setup.illuminationNa[led][1] * sample;
     ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
-      lit(x, y) = object(x, y) * PhasorFloat(int(x) * slopeX + int(y) * slopeY);
+      lit(x, y) = object(x, y) * PhasorAs<float>(int(x) * slopeX + int(y) * slopeY);
     });
     return;
   }
@@ -72,8 +71,9 @@ Illuminate(TExecutor &                  executor,
   const double top = (corner[1] - setup.ledPositionMm[led][1]) * perMm;
   const double height = setup.ledHeightMm * perMm;
   ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
-    lit(x, y) = object(x, y) *
-                PhasorFloat(std::sqrt(Square(left + int(x) * sample) + Square(top + int(y) * sample) + Square(height)));
+    lit(x, y) =
+      object(x, y) *
+      PhasorAs<float>(std::sqrt(Square(left + int(x) * sample) + Square(top + int(y) * sample) + Square(height)));
   });
 }
 
@@ -93,7 +93,7 @@ PassPupil(TExecutor & executor, const Setup & setup, View<const ComplexFloat> sp
     passed(x, y) = sineSquared > naSquared
                      ? ComplexFloat{}
                      : spectrum(BinIndex(binX, spectrum.size.x), BinIndex(binY, spectrum.size.y)) *
-                         PhasorFloat(DefocusTurns(defocus, sineSquared)) * scale;
+                         PhasorAs<float>(DefocusTurns(defocus, sineSquared)) * scale;
   });
 }
 
@@ -146,9 +146,7 @@ SimulateOn(TExecutor &                      executor,
   const auto  field = executor.template Allocate<ComplexFloat>(
     { FastFftSize(frames.size.x + 2 * Margin), FastFftSize(frames.size.y + 2 * Margin) });
   const auto extended = executor.template Allocate<ComplexFloat>({ field.size.x * u, field.size.y * u });
-  const bool finite =
-    Extend(executor, executor.Fetch(object), { frames.size.x * u, frames.size.y * u }, Margin * u, extended);
-  Require(finite, "The object holds NaN or infinity; replace those samples.");
+  Extend(executor, executor.Fetch(object), { frames.size.x * u, frames.size.y * u }, Margin * u, extended);
   const auto lit = executor.template Allocate<ComplexFloat>(extended.size);
   const auto light = executor.template Allocate<float>({ frames.size.x, frames.size.y });
   for (Index frame = 0; frame < frames.size.z; ++frame)
@@ -167,7 +165,7 @@ SimulateOn(TExecutor &                      executor,
       Record(executor, parameters, frame, light, image);
       executor.Deliver(image, target);
     });
-    progress.Report(static_cast<double>(frame + 1) / static_cast<double>(frames.size.z));
+    progress.Report(Ratio(frame + 1, frames.size.z));
   }
 }
 } // namespace cudamicroscopy::fpm

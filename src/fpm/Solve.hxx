@@ -41,7 +41,6 @@ Start(TExecutor & executor, const Plan & plan, const Batch & batch)
   const auto upload = [&](const std::vector<ComplexFloat> & values) { return executor.Clone(ViewOf(values)); };
   Modulate(executor, fields, upload(plan.Wavefront(plan.columns, 1)), upload(plan.Wavefront(plan.rows, 1)), false);
   Analyse(executor, fields, batch.spectra);
-
   return energies;
 }
 

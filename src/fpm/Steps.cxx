@@ -33,7 +33,7 @@ LedCounts(const Setup & setup, const std::vector<int> & order)
 void
 WriteSteps(const Setup &               setup,
            const std::vector<double> & backgrounds,
-           float                       edgeWeight,
+           std::optional<float>        edgeWeight,
            const TileShape &           shape,
            Pair                        pointMm,
            const std::vector<int> &    order,
@@ -47,22 +47,20 @@ WriteSteps(const Setup &               setup,
     const int frame = order[position];
     double    inside = 0;
     double    atEdge = 0;
-    double    heaviest = 0;
     double    nearestToEdge = 1;
     setup.ForEachLed(frame, [&](int led, double weight) {
       const double beyond = SineAt(setup, led, pointMm) - setup.objectiveNa;
       inside += beyond <= -edgeWidth ? weight : 0;
       atEdge += std::abs(beyond) < edgeWidth ? weight : 0;
-      heaviest = Max(heaviest, weight);
       nearestToEdge = Min(nearestToEdge, std::abs(beyond) / edgeWidth);
     });
 
     // In this unit a clear sample gives every bright-field frame the same intensity.
-    const double unit = inside > 0 ? inside : heaviest;
+    const double unit = inside > 0 ? inside : setup.HeaviestWeight(frame);
     const double gain = 1 / (setup.Exposure(frame) * unit);
     Step         step{};
     step.frame = frame;
-    step.weight = atEdge > inside ? edgeWeight * static_cast<float>(nearestToEdge) : 1;
+    step.weight = edgeWeight && atEdge > inside ? *edgeWeight * static_cast<float>(nearestToEdge) : 1;
     step.gain = static_cast<float>(gain);
     step.offset = static_cast<float>(-gain * backgrounds[frame]);
     const double nearest = LeastSineAt(setup, frame, pointMm);

@@ -25,11 +25,11 @@ EdgeWeight(Solver solver)
   return solver == Solver::Sequential ? 0.3F : 0;
 }
 
-/** Fills one tile's steps in host memory. */
+/** Fills one tile's steps in host memory. Without an edge weight, all frames count in full. */
 void
 WriteSteps(const Setup &               setup,
            const std::vector<double> & backgrounds,
-           float                       edgeWeight,
+           std::optional<float>        edgeWeight,
            const TileShape &           shape,
            Pair                        pointMm,
            const std::vector<int> &    order,

@@ -125,7 +125,7 @@ public:
     for (int i = 0; i < N; ++i)
     {
       const int group = i / 8;
-      m_Twiddles[i] = PhasorFloat(static_cast<double>(group * (i % 8)) / N);
+      m_Twiddles[i] = PhasorAs<float>(static_cast<double>(group * (i % 8)) / N);
     }
   }
 

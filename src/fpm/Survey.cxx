@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Survey.h"
 
+#include "core/Lattice.h"
 #include "cpu/Parallel.h"
 #include "fpm/Batch.h"
 #include "fpm/DarkFrames.h"
@@ -15,33 +16,8 @@ namespace
 {
 /** Light this near the NA's edge, as a share of the NA, may be on either side of it in a real microscope. */
 constexpr double Doubt = 0.2;
-} // namespace
 
-Lattice::Lattice(Extent frames)
-  : whole(frames)
-{
-  constexpr Index side = 64;
-  size = { Min(frames.x, side), Min(frames.y, side), frames.z };
-}
-
-double
-HalfSampleMode(float * begin, float * end)
-{
-  std::sort(begin, end);
-  while (end - begin > 2)
-  {
-    const auto half = (end - begin + 1) / 2;
-    float *    narrowest = begin;
-    for (float * first = begin; first + half <= end; ++first)
-    {
-      narrowest = first[half - 1] - first[0] < narrowest[half - 1] - narrowest[0] ? first : narrowest;
-    }
-    begin = narrowest;
-    end = narrowest + half;
-  }
-  return (double{ begin[0] } + end[-1]) / 2;
-}
-
+/** From the frames' values on the lattice, which it reorders. */
 Survey
 SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads)
 {
@@ -62,6 +38,25 @@ SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads
                       intensity(end[-1]) };
   });
   return survey;
+}
+} // namespace
+
+double
+HalfSampleMode(float * begin, float * end)
+{
+  std::sort(begin, end);
+  while (end - begin > 2)
+  {
+    const auto half = (end - begin + 1) / 2;
+    float *    narrowest = begin;
+    for (float * first = begin; first + half <= end; ++first)
+    {
+      narrowest = first[half - 1] - first[0] < narrowest[half - 1] - narrowest[0] ? first : narrowest;
+    }
+    begin = narrowest;
+    end = narrowest + half;
+  }
+  return (double{ begin[0] } + end[-1]) / 2;
 }
 
 void
@@ -104,7 +99,7 @@ Backgrounds(const Setup & setup, Extent frames, const Survey & survey)
 }
 
 Survey
-SurveyByRows(const Parameters &                         parameters,
+SurveyFrames(const Parameters &                         parameters,
              Extent                                     frames,
              unsigned                                   threads,
              const std::function<AnyConstView(Index)> & fetchRow)
@@ -132,5 +127,13 @@ SurveyByRows(const Parameters &                         parameters,
     });
   }
   return SurveySamples(parameters.setup, samples, threads);
+}
+
+Survey
+SurveyFrames(const Parameters & parameters, const AnyConstView & frames)
+{
+  return SurveyFrames(parameters, frames.size, 1, [&](Index y) {
+    return frames.Crop({ 0, y }, { frames.size.x, 1, frames.size.z });
+  });
 }
 } // namespace cudamicroscopy::fpm

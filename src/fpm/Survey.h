@@ -8,26 +8,6 @@
 
 namespace cudamicroscopy::fpm
 {
-/** The pixels that stand for a whole frame: an even lattice, anchored to the whole image. */
-struct Lattice
-{
-  explicit Lattice(Extent frames);
-
-  HOST_DEVICE Index
-  Column(Index i) const
-  {
-    return (2 * i + 1) * whole.x / (2 * size.x);
-  }
-  HOST_DEVICE Index
-  Row(Index i) const
-  {
-    return (2 * i + 1) * whole.y / (2 * size.y);
-  }
-
-  Extent whole;
-  Extent size;
-};
-
 inline void
 RequireFinite(bool isFinite, Index frame)
 {
@@ -38,7 +18,7 @@ RequireFinite(bool isFinite, Index frame)
 double
 HalfSampleMode(float * begin, float * end);
 
-/** What the lattice shows of one frame, in intensity counts above the black level. */
+/** What a Lattice shows of one frame, in intensity counts above the black level. */
 struct FrameLevels
 {
   /** The half-sample mode, since on a dense specimen the median is mostly signal. Under several LEDs, whose speckles
@@ -49,16 +29,16 @@ struct FrameLevels
 };
 using Survey = std::vector<FrameLevels>;
 
-/** From the frames' values on the lattice, which it reorders. */
+/** fetchRow(y) returns row y of every frame, in host memory, so that the frames need not be held whole. */
 Survey
-SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads);
-
-/** The same for frames that are not held whole. fetchRow(y) returns row y of every frame, in host memory. */
-Survey
-SurveyByRows(const Parameters &                         parameters,
+SurveyFrames(const Parameters &                         parameters,
              Extent                                     frames,
              unsigned                                   threads,
              const std::function<AnyConstView(Index)> & fetchRow);
+
+/** The same for frames that are whole in host memory. */
+Survey
+SurveyFrames(const Parameters & parameters, const AnyConstView & frames);
 
 /** The background of each frame, in intensity counts above the black level.
  *

@@ -31,8 +31,7 @@ TileAxis::Weight(Index tile, double position) const
 {
   // A tile's outer pixels carry the error of treating it as periodic, so the ramp leaves out an eighth of the overlap.
   const auto ramp = [](double depth, Index overlap) {
-    const double t = Clamp((depth / static_cast<double>(overlap) - 0.125) / 0.75, 0.0, 1.0);
-    return t * t * (3 - 2 * t);
+    return SmoothStep(Clamp((depth / static_cast<double>(overlap) - 0.125) / 0.75, 0.0, 1.0));
   };
   const double before = tile == 0 ? 1 : ramp(position - static_cast<double>(Begin(tile)), End(tile - 1) - Begin(tile));
   const double after =

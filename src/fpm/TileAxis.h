@@ -16,6 +16,14 @@ struct Range
   {
     return end - begin;
   }
+
+  /** This many numbers about the same middle. */
+  Range
+  Middle(Index count) const
+  {
+    const Index first = begin + (Count() - count) / 2;
+    return { first, first + count };
+  }
 };
 
 /** Overlapping tiles spread evenly along one axis of the whole image. Positions are in camera pixels. */

@@ -28,15 +28,11 @@ TryOn(TExecutor &                executor,
     corners(0, 0, tile) = corner;
     WriteSteps(setup,
                plan.parameters.backgrounds,
-               0,
+               std::nullopt,
                shape,
                plan.CentreMm(plan.TileAt(origin.x + corner.x, origin.y + corner.y)),
                order,
                steps.Slices(tile, 1));
-    for (Index i = 0; i < visits * steps.size.y; ++i)
-    {
-      steps(i, 0, tile).weight = 1;
-    }
     WriteDefocusPupil(setup, shape, pupils.Slices(tile, 1));
   });
   const auto             ledCounts = LedCounts(plan.parameters.setup, order);

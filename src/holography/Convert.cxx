@@ -11,8 +11,6 @@ namespace cudamicroscopy::holography
 {
 namespace
 {
-constexpr double Degree = Pi / 180;
-
 /** In cycles a pixel. */
 double
 CarrierOf(const OffAxisParameters & parameters, int axis)

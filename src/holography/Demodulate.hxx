@@ -35,7 +35,7 @@ Window(TExecutor & executor, double radius, double aspect, View<Complex<T>> spec
     const T radii =
       std::sqrt(Square(T(SignedBin(int(x), columns)) * stepX) + Square(T(SignedBin(int(y), rows)) * stepY));
     const T t = Clamp((T(1.1) - radii) * 5, T(0), T(1));
-    spectrum(x, y) = spectrum(x, y) * (t * t * (3 - 2 * t) * scale);
+    spectrum(x, y) = spectrum(x, y) * (SmoothStep(t) * scale);
   });
 }
 

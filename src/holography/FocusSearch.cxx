@@ -101,8 +101,8 @@ SharpnessPlan::SharpnessPlan(const AutofocusParameters & given, Extent frame)
           "; leave at least 4 x 4.");
 
   Optics optics = given.optics;
-  optics.pixelX *= static_cast<double>(padded.x) / static_cast<double>(grid.x);
-  optics.pixelY *= static_cast<double>(padded.y) / static_cast<double>(grid.y);
+  optics.pixelX *= Ratio(padded.x, grid.x);
+  optics.pixelY *= Ratio(padded.y, grid.y);
   // The finest detail along an axis turns by a third from one plane to the next.
   const double finest = Min(0.5 / Min(optics.pixelX, optics.pixelY), optics.Wavenumber());
   step = 1 / (3 * Lag(Square(finest), optics.Wavenumber()));

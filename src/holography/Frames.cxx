@@ -25,7 +25,7 @@ RequireOneFrame(const AnyConstView & companion, const char * name, Extent input)
 void
 RequireSizes(const Frames & frames, Extent output)
 {
-  Require(frames.input.size.Count() > 0, "The image is empty; give one with at least one pixel.");
+  RequirePixels(frames.input.size);
   Require(frames.output.size == output, "The output must be ", output.x, " x ", output.y, " x ", output.z, " pixels.");
   RequireOneFrame(frames.background, "background", frames.input.size);
 }

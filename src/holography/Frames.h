@@ -46,7 +46,7 @@ RequireSizes(const Frames & frames, Extent output);
 inline void
 ReportFrame(const Progress & progress, Index frame, Index count)
 {
-  progress.Report(static_cast<double>(frame + 1) / static_cast<double>(count));
+  progress.Report(Ratio(frame + 1, count));
 }
 
 /** Sums over a frame. */

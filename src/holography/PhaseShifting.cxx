@@ -19,8 +19,7 @@ WeightsOf(const PhaseShiftingParameters & parameters, Index count)
     for (Index i = 0; i < count; ++i)
     {
       const ComplexDouble step =
-        Phasor(parameters.stepsDegrees.empty() ? static_cast<double>(i) / static_cast<double>(count)
-                                               : parameters.stepsDegrees[i] / 360);
+        Phasor(parameters.stepsDegrees.empty() ? Ratio(i, count) : parameters.stepsDegrees[i] / 360);
       fit.Add({ 1, 2 * step.re, 2 * step.im }, i == frame ? 1 : 0);
     }
     std::size_t rank = 0;

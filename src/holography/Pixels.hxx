@@ -1,36 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "core/Executor.h"
+#include "core/Totals.h"
 #include "holography/Frames.h"
 
 /** Small pieces that the operations' loops share. */
 namespace cudamicroscopy::holography
 {
-/** Reduce over one slice, with the result on the host. */
-template <typename TExecutor, typename T, typename TCombine, typename TMap>
-T
-Total(TExecutor & executor, Extent size, T identity, TCombine combine, const TMap & map)
-{
-  const auto result = executor.template Allocate<T>({ 1 });
-  Reduce(executor, size, View<T>(result), identity, combine, map);
-  return executor.ToVector(result)[0];
-}
-
-template <typename T>
-HOST_DEVICE Complex<T>
-            PhasorAs(double turns)
-{
-  if constexpr (std::is_same_v<T, float>)
-  {
-    return PhasorFloat(turns);
-  }
-  else
-  {
-    return Phasor(turns);
-  }
-}
-
 /** a / b, or 0 where b is. */
 template <typename T>
 HOST_DEVICE Complex<T>

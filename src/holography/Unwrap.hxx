@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/Lattice.h"
 #include "holography/Islands.h"
 #include "holography/PhaseIntegrator.hxx"
 #include "holography/Unwrap.h"
@@ -115,15 +116,15 @@ template <typename TExecutor, typename T>
 void
 RemoveEmptyField(TExecutor & executor, Flatten flatten, View<T> phase)
 {
-  constexpr Index side = 64;
-  const Extent    size = phase.size;
-  const auto      sampleArray = executor.template Allocate<SurfaceSample>({ Min(size.x, side), Min(size.y, side) });
+  const Extent              size = phase.size;
+  const Lattice             lattice(size);
+  const auto                sampleArray = executor.template Allocate<SurfaceSample>(lattice.size);
   const View<SurfaceSample> samples = sampleArray;
   const double              stepX = 2 / static_cast<double>(size.x);
   const double              stepY = 2 / static_cast<double>(size.y);
   ForEach(executor, samples.size, [=] HOST_DEVICE(Index i, Index j, Index) {
-    const Index x = (2 * i + 1) * size.x / (2 * samples.size.x);
-    const Index y = (2 * j + 1) * size.y / (2 * samples.size.y);
+    const Index x = lattice.Column(i);
+    const Index y = lattice.Row(j);
     samples(i, j) = { int(x) * stepX - 1, int(y) * stepY - 1, phase(x, y) };
   });
   const Surface surface = FitEmptyField(executor.ToVector(samples), flatten);
@@ -172,12 +173,8 @@ Apply(TExecutor & executor, UnwrapJob & job, View<T> output, const Progress & pr
     }
     else
     {
-      const double share = 1 / static_cast<double>(size.z);
-      if (!integration::Integrate(
-            executor,
-            grids,
-            islands.Pixels() == phase.size.Count(),
-            progress.Part(share * static_cast<double>(frame), share * static_cast<double>(frame + 1))))
+      const Progress part = progress.Part(Ratio(frame, size.z), Ratio(frame + 1, size.z));
+      if (!integration::Integrate(executor, grids, islands.Pixels() == phase.size.Count(), part))
       {
         WarnOnce(job.warnings,
                  "Unwrapping did not converge, so steps of 2 pi may remain; use a mask with fewer thin parts.");

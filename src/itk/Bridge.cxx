@@ -31,7 +31,7 @@ template <typename TView>
 TView
 ViewOf(const Pixels & pixels, const ImageRegion<3> & region, decltype(TView::data) device = nullptr)
 {
-  cm::Require(region.GetNumberOfPixels() > 0, "The image is empty; give one with at least one pixel.");
+  cm::RequirePixels(ExtentOf(region));
   cm::Require(pixels.Buffer != nullptr && pixels.Buffered.IsInside(region),
               "The image does not hold the pixels that are needed; allocate or update it first.");
   TView view;
@@ -53,7 +53,7 @@ NearestView(const Pixels & pixels, const ImageRegion<3> & region)
 }
 
 cm::AnyConstView
-InputView(const Pixels & pixels, const ImageRegion<3> & region)
+HostView(const Pixels & pixels, const ImageRegion<3> & region)
 {
   const auto host = ViewOf<cm::AnyConstView>(pixels, region);
   const auto nearest = NearestView(pixels, region);

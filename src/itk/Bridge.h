@@ -30,7 +30,7 @@ OffsetOf(const ImageRegion<3> & region, const ImageRegion<3> & within)
 /** A region of an input, always in host memory, until another of that image is asked for. Only the thread that runs the
  * filter may ask for views. */
 cm::AnyConstView
-InputView(const Pixels & pixels, const ImageRegion<3> & region);
+HostView(const Pixels & pixels, const ImageRegion<3> & region);
 
 /** A region of an input, for an operation's entry point: it may be on the device. */
 cm::AnyConstView

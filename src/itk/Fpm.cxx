@@ -4,57 +4,13 @@
 #include "cpu/Parallel.h"
 #include "fpm/Alignment.h"
 #include "fpm/BrightField.h"
-#include "fpm/Preview.h"
 #include "fpm/Reconstruct.h"
-#include "fpm/Simulate.h"
-#include "itk/Bridge.h"
-#include "itkFourierPtychographyBridge.h"
+#include "itkFrameGeometryBridge.h"
 
 namespace itk::CudaMicroscopyBridge
 {
 namespace
 {
-int
-ToInt(unsigned int value)
-{
-  return static_cast<int>(std::min<unsigned int>(value, std::numeric_limits<int>::max()));
-}
-
-cm::fpm::SimulationParameters
-ParametersOf(const FpmSimulationSettings & settings)
-{
-  return { FourierPtychographySetupAccess::Plain(*settings.Setup),
-           ToInt(settings.Upsampling),
-           settings.Photons,
-           settings.ReadNoise,
-           settings.Background,
-           settings.Seed };
-}
-
-/** Gives an image the other's origin and direction in the plane. A stack tilted out of the plane gives no direction. */
-template <unsigned int VFrom, unsigned int VTo>
-void
-CopyPlane(const ImageBase<VFrom> & from, ImageBase<VTo> & to, double spacing)
-{
-  const auto &       given = from.GetDirection();
-  const bool         flat = std::abs(given(0, 0) * given(1, 1) - given(0, 1) * given(1, 0)) > 0.999;
-  auto               direction = Matrix<double, VTo, VTo>::GetIdentity();
-  Point<double, VTo> origin{};
-  auto               spacings = MakeFilled<Vector<double, VTo>>(1);
-  for (const unsigned int row : { 0, 1 })
-  {
-    origin[row] = from.GetOrigin()[row];
-    spacings[row] = spacing;
-    for (const unsigned int column : { 0, 1 })
-    {
-      direction(row, column) = flat ? given(row, column) : direction(row, column);
-    }
-  }
-  to.SetOrigin(origin);
-  to.SetSpacing(spacings);
-  to.SetDirection(Matrix<double, VTo, VTo>(direction));
-}
-
 void
 StorePupils(const cm::fpm::Plan & plan, const cm::fpm::Findings & findings, unsigned int threads, FpmPupils & pupils)
 {
@@ -71,7 +27,8 @@ StorePupils(const cm::fpm::Plan & plan, const cm::fpm::Findings & findings, unsi
                                     OutputView(&pupils).As<cm::ComplexFloat>());
   }
 }
-/** The output's samples that lie under some of the frames' pixels. */
+} // namespace
+
 ImageRegion<3>
 Upsampled(const ImageRegion<3> & pixels, cm::Index u)
 {
@@ -79,7 +36,6 @@ Upsampled(const ImageRegion<3> & pixels, cm::Index u)
            MakeSize(pixels.GetSize(0) * u, pixels.GetSize(1) * u, 1) };
 }
 
-/** Where a region of the output lies in the reconstruction of the whole frames. */
 cm::fpm::Region
 SamplesOf(const cm::fpm::Plan & plan, const ImageRegion<3> & frames, const ImageRegion<3> & output)
 {
@@ -87,7 +43,6 @@ SamplesOf(const cm::fpm::Plan & plan, const ImageRegion<3> & frames, const Image
   const cm::Extent size = ExtentOf(output);
   return { { at.x, at.x + size.x }, { at.y, at.y + size.y } };
 }
-} // namespace
 
 cm::fpm::Plan
 PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds)
@@ -139,26 +94,17 @@ RegionOf(cm::fpm::Region pixels, const ImageRegion<3> & whole)
            MakeSize(pixels.x.Count(), pixels.y.Count(), whole.GetSize(2)) };
 }
 
-std::string
-DescribeFpmRegion(const std::vector<unsigned int> & region)
-{
-  std::string text;
-  for (const unsigned int number : region)
-  {
-    text += cm::Concatenate(text.empty() ? "" : ", ", number);
-  }
-  return region.empty() ? "all" : text;
-}
-
 unsigned int
 DescribeFpmOutput(const FpmSettings & settings, const ImageBase<3> & frames, ImageBase<2> & output)
 {
-  const auto & whole = frames.GetLargestPossibleRegion();
-  const auto   plan = Guarded([&] { return PlanOf(settings, whole); });
-  const int    u = plan.parameters.upsampling;
-  const auto   region = Guarded([&] { return RegionOf(settings.Region, plan.frames); });
-  output.SetLargestPossibleRegion(Upsampled(RegionOf(region, whole), u).Slice(2));
-  CopyPlane(frames, output, plan.parameters.setup.SamplePixelUm() / 1000 / u);
+  const auto &  whole = frames.GetLargestPossibleRegion();
+  const auto    plan = Guarded([&] { return PlanOf(settings, whole); });
+  const int     u = plan.parameters.upsampling;
+  const auto    region = Guarded([&] { return RegionOf(settings.Region, plan.frames); });
+  FrameGeometry geometry = GeometryOf(frames);
+  geometry.Region = Upsampled(RegionOf(region, whole), u);
+  geometry.Spacing.Fill(plan.parameters.setup.SamplePixelUm() / 1000 / u);
+  SetGeometry(geometry, output);
   return u;
 }
 
@@ -181,18 +127,15 @@ FpmInputRegion(const FpmSettings &  settings,
 }
 
 FpmSurvey
-SurveyFpmFrames(const FpmSettings &                                   settings,
-                const ImageRegion<3> &                                whole,
-                unsigned int                                          threads,
-                const std::function<Pixels(const ImageRegion<3> &)> & fetch)
+SurveyFpmFrames(const FpmSettings & settings, const ImageRegion<3> & whole, unsigned int threads, const Fetch & fetch)
 {
   return Guarded([&] {
     const auto   plan = PlanOf(settings, whole);
     const auto & setup = plan.parameters.setup;
-    const auto   survey = cm::fpm::SurveyByRows(
+    const auto   survey = cm::fpm::SurveyFrames(
       plan.parameters, plan.frames, std::min(threads, cm::cpu::DefaultThreads()), [&](cm::Index y) {
         const auto row = RegionOf({ { 0, plan.frames.x }, { y, y + 1 } }, whole);
-        return InputView(fetch(row), row);
+        return HostView(fetch(row), row);
       });
     cm::fpm::RequireLitFrames(setup, plan.frames, survey);
     return FpmSurvey{ cm::fpm::Backgrounds(setup, plan.frames, survey),
@@ -224,55 +167,4 @@ ReconstructFpm(Context &                   context,
   return findings;
 }
 
-FpmPicture::Pointer
-DrawFpmPreview(const FpmSettings & settings, const Pixels & frames, const Pixels & output, const FpmFindings & findings)
-{
-  return Guarded([&] {
-    const auto      plan = PlanOf(settings, frames.Whole);
-    const cm::Index u = plan.parameters.upsampling;
-    const auto      samples = SamplesOf(plan, frames.Whole, output.Buffered);
-    const auto      middle = [u](cm::fpm::Range range) {
-      const cm::Index first = cm::DivideRoundingUp(range.begin, u);
-      const cm::Index spare = cm::Max<cm::Index>(range.end / u - first - cm::fpm::PreviewPixels, 0);
-      return cm::fpm::Range{ first + spare / 2, cm::Max(range.end / u - (spare + 1) / 2, first) };
-    };
-    const cm::fpm::Region pixels{ middle(samples.x), middle(samples.y) };
-    const auto            shown = RegionOf(pixels, frames.Whole);
-    cm::Require(frames.Buffered.IsInside(shown),
-                "The frames of the preview are not in memory; update one region at once, with no data released.");
-    const auto      pupils = OptionalView<cm::ComplexFloat>(findings.Pupils.GetPointer());
-    const cm::Index columns = plan.TilesFor(samples, cm::fpm::PhaseRing).x.Count();
-    const auto      picture = FpmPicture::New();
-    picture->SetRegions(MakeSize(cm::fpm::PreviewSize.x, cm::fpm::PreviewSize.y));
-    picture->Allocate();
-    cm::fpm::DrawPreview(plan.parameters.setup,
-                         plan.CentreMm(pixels),
-                         InputView(frames, shown),
-                         InputView(output, Upsampled(shown, u)).As<cm::ComplexFloat>(),
-                         pupils.Slices(pupils.size.z / columns / 2 * columns + columns / 2, 1),
-                         ViewOf(*picture));
-    return picture;
-  });
-}
-
-unsigned int
-DescribeFpmFrames(const FpmSimulationSettings & settings, const ImageBase<2> & object, ImageBase<3> & frames)
-{
-  const auto & whole = object.GetLargestPossibleRegion();
-  const auto   parameters =
-    Guarded([&] { return cm::fpm::ResolveSimulation(ParametersOf(settings), ExtentOf(Widen(whole))); });
-  const cm::Extent size = cm::fpm::SimulatedSize(parameters, ExtentOf(Widen(whole)));
-  frames.SetLargestPossibleRegion(ImageRegion<3>(MakeSize(size.x, size.y, size.z)));
-  CopyPlane(object, frames, parameters.setup.SamplePixelUm() / 1000);
-  Point<double, 2> first;
-  object.TransformIndexToPhysicalPoint(whole.GetIndex(), first);
-  frames.SetOrigin(MakePoint(first[0], first[1], 0.0));
-  return parameters.upsampling;
-}
-
-void
-SimulateFpm(Context & context, const FpmSimulationSettings & settings, const Pixels & object, const Pixels & frames)
-{
-  cm::fpm::Simulate(context, ParametersOf(settings), InputView(object).As<cm::ComplexFloat>(), OutputView(frames));
-}
 } // namespace itk::CudaMicroscopyBridge

@@ -27,35 +27,49 @@ struct FourierPtychographySetupAccess
 
 namespace CudaMicroscopyBridge
 {
-cudamicroscopy::fpm::Plan
+inline int
+ToInt(unsigned int value)
+{
+  return static_cast<int>(std::min<unsigned int>(value, std::numeric_limits<int>::max()));
+}
+
+cm::fpm::Plan
 PlanOf(const FpmSettings & settings, const ImageRegion<3> & whole, const std::vector<double> & backgrounds = {});
 
 /** The camera pixels of a filter's Region, checked; all of them if it is empty. */
-cudamicroscopy::fpm::Region
-RegionOf(const std::vector<unsigned int> & numbers, cudamicroscopy::Extent frames);
+cm::fpm::Region
+RegionOf(const std::vector<unsigned int> & numbers, cm::Extent frames);
 
 /** Those pixels of every frame, as a region of the frames' image. */
 ImageRegion<3>
-RegionOf(cudamicroscopy::fpm::Region pixels, const ImageRegion<3> & whole);
+RegionOf(cm::fpm::Region pixels, const ImageRegion<3> & whole);
+
+/** The output's samples that lie under some of the frames' pixels. */
+ImageRegion<3>
+Upsampled(const ImageRegion<3> & pixels, cm::Index u);
+
+/** Where a region of the output lies in the reconstruction of the whole frames. */
+cm::fpm::Region
+SamplesOf(const cm::fpm::Plan & plan, const ImageRegion<3> & frames, const ImageRegion<3> & output);
 
 /** An image that a filter takes beside its input, or nothing. */
 template <typename TElement, typename TImage>
-cudamicroscopy::View<const TElement>
+cm::View<const TElement>
 OptionalView(const TImage * image)
 {
-  return image ? InputView(image, image->GetLargestPossibleRegion()).template As<TElement>()
-               : cudamicroscopy::View<const TElement>{};
+  return image ? HostView(image, image->GetLargestPossibleRegion()).template As<TElement>()
+               : cm::View<const TElement>{};
 }
 
-inline cudamicroscopy::View<cudamicroscopy::fpm::Rgb>
+inline cm::View<cm::fpm::Rgb>
 ViewOf(FpmPicture & picture)
 {
-  return cudamicroscopy::DenseView(reinterpret_cast<cudamicroscopy::fpm::Rgb *>(picture.GetBufferPointer()),
-                                   ExtentOf(Widen(picture.GetBufferedRegion())));
+  return cm::DenseView(reinterpret_cast<cm::fpm::Rgb *>(picture.GetBufferPointer()),
+                       ExtentOf(Widen(picture.GetBufferedRegion())));
 }
 
 inline FourierPtychographySetup::PointListType
-ToPoints(const std::vector<cudamicroscopy::fpm::Pair> & pairs)
+ToPoints(const std::vector<cm::fpm::Pair> & pairs)
 {
   FourierPtychographySetup::PointListType points(pairs.size());
   std::transform(

@@ -26,7 +26,7 @@ CalibrateFpm(Context &                         context,
   const auto part = FpmCalibrationRegion(region, frames.Whole);
   const auto found = cm::fpm::Calibrate(context,
                                         { parameters, ExtentOf(frames.Whole) },
-                                        InputView(frames, part),
+                                        HostView(frames, part),
                                         OffsetOf(part, frames.Whole),
                                         negateDirections);
   return { FourierPtychographySetupAccess::New(found.setup), found.changes, found.residualBefore, found.residualAfter };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itk/Bridge.h"
-#include "itkHolographyBridge.h"
+#include "itkFrameGeometryBridge.h"
 
 namespace itk::CudaMicroscopyBridge
 {

@@ -75,15 +75,13 @@ PlanNonLocalMeans(const NonLocalMeansSettings & settings)
 }
 
 NonLocalMeansNoise
-FindNonLocalMeansNoise(const NonLocalMeansSettings &                         settings,
-                       const Index<3> &                                      first,
-                       const std::function<Pixels(const ImageRegion<3> &)> & fetch)
+FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & first, const Fetch & fetch)
 {
   return Guarded([&] {
     const auto plan = PlanOf(settings);
     const auto noise = cm::nlmeans::FindNoise(plan, [&](cm::Offset start, cm::Extent size) {
       const ImageRegion<3> region(first + Offset<3>{ { start.x, start.y, start.z } }, SizeFrom(size));
-      return InputView(fetch(region), region);
+      return HostView(fetch(region), region);
     });
     return NonLocalMeansNoise{ noise.sigma, noise.gain, noise.offset, plan.Strength(noise) };
   });

@@ -112,15 +112,4 @@ Deconvolve(Context &                   context,
 {
   return cm::spectral::Deconvolve(context, ParametersOf(settings), center, CubeOf(images));
 }
-
-std::string
-ListNumbers(const std::vector<double> & numbers)
-{
-  std::string text;
-  for (const double number : numbers)
-  {
-    text += cm::Concatenate(text.empty() ? "" : ", ", number);
-  }
-  return '[' + text + ']';
-}
 } // namespace itk::CudaMicroscopyBridge

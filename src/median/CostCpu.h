@@ -17,6 +17,6 @@ RankSeconds(const Job & job);
 inline double
 CrossSection(Extent window)
 {
-  return static_cast<double>(window.Count()) / static_cast<double>(Max(window.x, Max(window.y, window.z)));
+  return Ratio(window.Count(), Max(window.x, Max(window.y, window.z)));
 }
 } // namespace cudamicroscopy::median

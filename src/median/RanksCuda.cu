@@ -98,7 +98,7 @@ FilterByRanks(cuda::Executor & executor, const Job & job, const Progress & progr
     VisitSamples(job, [&](const auto & samples) {
       FilterBatch(executor, samples, batch, Min(tilesAtOnce, count - first), sorter);
     });
-    progress.Report(static_cast<double>(first) / static_cast<double>(count));
+    progress.Report(Ratio(first, count));
   }
 }
 } // namespace cudamicroscopy::median

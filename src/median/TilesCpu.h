@@ -25,7 +25,7 @@ FilterTiles(unsigned threads, const Job & job, Extent tile, const Progress & pro
       for (Index number = first; number < Min(first + run, count); ++number)
       {
         worker.Filter(tiling.Cut(job, number));
-        progress.Report(static_cast<double>(number + 1) / static_cast<double>(count));
+        progress.Report(Ratio(number + 1, count));
       }
     }
   });

@@ -17,7 +17,7 @@ using Matrix = std::array<std::array<double, Side>, Side>;
 
 /** Up to this many starts for runs of a length, at least half a run apart and symmetric about the axis's middle. */
 std::vector<Index>
-Lattice(Index axisLength, Index length, Index most)
+Starts(Index axisLength, Index length, Index most)
 {
   const Index        last = axisLength - length;
   const Index        count = Min(most, 2 * last / length + 2);
@@ -140,22 +140,22 @@ SampleBlocks(Extent size, const FetchRegion & fetch)
   const Extent          shape{ Min(size.x, Side), Min(size.y, Side), 1 };
   // Each row of blocks costs a fetch, so more than eight slices are used only if those are small.
   const auto perSlice = [&](Index most) {
-    return Lattice(size.x, shape.x, most).size() * Lattice(size.y, shape.y, most).size();
+    return Starts(size.x, shape.x, most).size() * Starts(size.y, shape.y, most).size();
   };
   Index      perAxis = 256;
   const auto slices =
-    Lattice(size.z, 1, 2 * Clamp<Index>(static_cast<Index>(mostBlocks / perSlice(perAxis)) / 2, 4, 32));
+    Starts(size.z, 1, 2 * Clamp<Index>(static_cast<Index>(mostBlocks / perSlice(perAxis)) / 2, 4, 32));
   while (perSlice(perAxis) * slices.size() > mostBlocks)
   {
     perAxis -= 2;
   }
-  const auto         columns = Lattice(size.x, shape.x, perAxis);
+  const auto         columns = Starts(size.x, shape.x, perAxis);
   const Transform    transform(shape);
   std::vector<Block> blocks;
   blocks.reserve(mostBlocks);
   for (const Index z : slices)
   {
-    for (const Index y : Lattice(size.y, shape.y, perAxis))
+    for (const Index y : Starts(size.y, shape.y, perAxis))
     {
       const AnyConstView rows = fetch({ 0, y, z }, { size.x, shape.y, 1 });
       RequireReal(rows.type);

@@ -67,7 +67,7 @@ Plan::Plan(const Parameters & chosen, Extent size, const std::array<double, 3> &
   , imageSize(size)
 {
   Validate(parameters);
-  Require(size.Count() > 0, "The image is empty; give one with at least one pixel.");
+  RequirePixels(size);
   const std::array      lengths{ size.x, size.y, size.z };
   std::array<double, 3> density{};
   for (std::size_t axis = 0; axis < 3; ++axis)

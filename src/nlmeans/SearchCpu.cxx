@@ -156,7 +156,7 @@ Run(cpu::Executor & executor, const Search & search, const Progress & progress)
                      DivideRoundingUp(all.y, tile.y),
                      DivideRoundingUp(all.z, tile.z) };
   std::atomic<Index> done = 0;
-  const auto         poll = [&] { progress.Report(static_cast<double>(done) / static_cast<double>(grid.Count())); };
+  const auto         poll = [&] { progress.Report(Ratio(done.load(), grid.Count())); };
   cpu::ParallelFor(executor.Threads(), grid.Count(), [&](Index i) {
     const Int3 corner{ static_cast<int>(i % grid.x) * tile.x,
                        static_cast<int>(i / grid.x % grid.y) * tile.y,

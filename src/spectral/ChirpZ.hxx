@@ -27,7 +27,7 @@ template <typename T>
 HOST_DEVICE Complex<T>
             ScaledPhasor(double turns, double modulus)
 {
-  return Phasor(static_cast<T>(turns - std::rint(turns))) * static_cast<T>(modulus);
+  return PhasorAs<T>(turns) * static_cast<T>(modulus);
 }
 
 /** Three rows for each slice: the factors before the convolution, the spectrum of its kernel, the factors after. */

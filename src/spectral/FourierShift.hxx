@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include "core/Totals.h"
 #include "spectral/FourierShift.h"
 #include "spectral/Gather.hxx"
 
@@ -40,15 +41,11 @@ LoadField(TExecutor & executor, const AnyConstView & input)
       field(x, y, z) = { real(x, y, z), 0 };
     });
   }
-  const auto flaws = executor.template Allocate<int>({ field.size.z });
-  Reduce(executor, field.size, View<int>(flaws), 0, Maximum{}, [=] HOST_DEVICE(Index x, Index y, Index z) -> int {
-    return IsFinite(field(x, y, z).re + field(x, y, z).im) ? 0 : 1;
-  });
-  for (const int flawed : executor.ToVector(flaws))
-  {
-    Require(flawed == 0,
-            "The image has NaN or infinite pixels, which a Fourier shift would spread everywhere; replace them first.");
-  }
+  const auto flaw = [=] HOST_DEVICE(Index x, Index y, Index z) -> int {
+    return Flaw(field(x, y, z).re + field(x, y, z).im);
+  };
+  Require(FlawlessSlices(executor, field.size, flaw) == field.size.z,
+          "The image has NaN or infinite pixels, which a Fourier shift would spread everywhere; replace them first.");
   return loaded;
 }
 
@@ -93,7 +90,7 @@ template <typename T, typename TExecutor>
 void
 ShiftAlongZ(TExecutor & executor, double shift, const AnyView & image)
 {
-  const auto             loaded = LoadField<T>(executor, Readable(image));
+  const auto             loaded = LoadField<T>(executor, image);
   const auto             ramps = PhaseRamps<T>(executor, image.size.z, { shift }, !IsComplex(image.type));
   const View<Complex<T>> columns = DenseView(loaded.data, { image.size.x * image.size.y, image.size.z }, loaded.memory);
   const View<Complex<T>> ramp = ramps;

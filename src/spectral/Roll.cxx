@@ -38,7 +38,7 @@ RollInBands(TExecutor &                   executor,
       const Extent band{ size.x, Min(mostRows, size.y - Max(y, to.y)), 1 };
       RollStaged(executor, { by.x, 0, 0 }, input.Crop({ 0, y, z }, band), output.Crop(to, band));
       y += band.y;
-      progress.Report(static_cast<double>(z * size.y + y) / static_cast<double>(size.y * size.z));
+      progress.Report(Ratio(z * size.y + y, size.y * size.z));
     }
   }
 }
@@ -67,7 +67,7 @@ Roll(Context & context, Offset by, const AnyConstView & input, const AnyView & o
   const Extent size = input.size;
   Require(size == output.size && input.type == output.type,
           "The output differs from the input in size or pixel type; give two arrays alike.");
-  Require(size.Count() > 0, "The image is empty; give one with at least one pixel.");
+  RequirePixels(size);
   const Offset inBytes{ BinIndex(by.x % size.x, size.x) * SizeOf(input.type),
                         BinIndex(by.y % size.y, size.y),
                         BinIndex(by.z % size.z, size.z) };

@@ -33,21 +33,7 @@ ForEachSlab(Index count, Index length, const Progress & progress, const TRun & r
   for (Index first = 0; first < count; first += length)
   {
     run(first, Min(length, count - first));
-    progress.Report(static_cast<double>(Min(first + length, count)) / static_cast<double>(count));
+    progress.Report(Ratio(Min(first + length, count), count));
   }
-}
-
-/** The view of the same pixels through a type known at run time, for reading. */
-inline AnyConstView
-Readable(const AnyView & view)
-{
-  AnyConstView readable;
-  readable.data = view.data;
-  readable.type = view.type;
-  readable.size = view.size;
-  readable.rowStride = view.rowStride;
-  readable.sliceStride = view.sliceStride;
-  readable.memory = view.memory;
-  return readable;
 }
 } // namespace cudamicroscopy::spectral

@@ -6,6 +6,7 @@
 #include "cli/io/ItkImage.h"
 #include "fpm/Reconstruct.h"
 #include "fpm/Steps.h"
+#include "fpm/Survey.h"
 #include "itkFourierPtychographyImageFilter.h"
 
 #include <fstream>
@@ -73,7 +74,13 @@ FpmSolve(benchmark::State & state, void (*configure)(fpm::Parameters &))
       fpm::Parameters parameters = recording->parameters;
       configure(parameters);
       Time(state, executor, [&] {
-        parameters.backgrounds = fpm::EstimateBackgrounds(context, parameters.setup, frames);
+        std::vector<std::uint16_t> row;
+        const auto survey = fpm::SurveyFrames(parameters, frames.size, executor.Threads(), [&](Index y) {
+          const Extent size{ frames.size.x, 1, frames.size.z };
+          row = executor.ToVector(frames.Crop({ 0, y }, size));
+          return DenseView(row.data(), size);
+        });
+        parameters.backgrounds = fpm::Backgrounds(parameters.setup, frames.size, survey);
         fpm::Reconstruct(context, fpm::Plan(parameters, frames.size), { frames }, {}, output);
       });
       recording->Leave(state, executor.ToVector(output).data());

@@ -94,7 +94,7 @@ TEST(Phasor, MatchesTheLibrary)
   for (int i = -3000; i <= 3000; ++i)
   {
     const double       turns = 1e6 + i * 0.00137;
-    const ComplexFloat value = PhasorFloat(turns);
+    const ComplexFloat value = PhasorAs<float>(turns);
     EXPECT_LT(std::abs(std::complex<double>(value.re, value.im) - std::polar(1.0, 2 * Pi * i * 0.00137)), 6e-7);
   }
 }

@@ -215,8 +215,6 @@ TEST_P(Forms, RandomRegionsOfResidentFramesEqualTheWhole)
   Dispatch(context, {}, {}, [&](Executor & executor) {
     const auto frames = executor.Clone(DenseView(bytes.data(), size));
     executor.Synchronize();
-    EXPECT_EQ(fpm::EstimateBackgrounds(context, parameters.setup, frames),
-              fpm::EstimateBackgrounds(context, parameters.setup, DenseView(bytes.data(), size)));
     for (int trial = 0; trial < 5; ++trial)
     {
       const Offset      at{ static_cast<Index>(random() % 440), static_cast<Index>(random() % 380) };

@@ -55,7 +55,7 @@ TEST_P(Pipeline, AFilterMayReadItsInputOnTheHost)
   float       seen = 0;
   hooked->hook = [&](Context &) {
     seen =
-      itk::CudaMicroscopyBridge::InputView(hooked->GetInput(), { { { 2, 5, 0 } }, { { 100, 1, 1 } } }).As<float>()(7);
+      itk::CudaMicroscopyBridge::HostView(hooked->GetInput(), { { { 2, 5, 0 } }, { { 100, 1, 1 } } }).As<float>()(7);
   };
   EXPECT_EQ(chain.Result(), chain.Moved(3));
   EXPECT_EQ(seen, chain.input->GetPixel({ { 7, 5 } }));

@@ -27,8 +27,6 @@ def fpm(frames: Any, /, *, setup: Any, chunks: Any = None, **keywords: Any) -> A
         raise TypeError(
             "fpm takes no 'region' here; slice its result, which solves only that part."
         )
-    if "region" in keywords:
-        raise TypeError("fpm takes no 'region' here; slice its result, which is computed lazily.")
     # As its content, since the workers may not see the file.
     keywords["setup"] = json.loads(_setup.convert(setup).GetJson())
     if not keywords.get("remove_background", True):

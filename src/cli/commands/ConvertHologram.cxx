@@ -35,7 +35,7 @@ void
 CompensateColor(Job & job, Holograms & holograms)
 {
   RequireComplexOutput(job);
-  const auto filter = NewFilter<itk::ChromaticCompensationImageFilter<FieldSeries<T>>>(job);
+  const auto filter = job.NewFilter<itk::ChromaticCompensationImageFilter<FieldSeries<T>>>();
   filter->SetWavelengths(job.arguments.Numbers("wavelengths"));
   filter->SetFocalLengths(job.arguments.Numbers("focal-lengths"));
   filter->SetReferenceChannel(job.arguments.Unsigned("reference-channel"));

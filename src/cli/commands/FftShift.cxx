@@ -18,8 +18,7 @@ Shift(Job & job, const Raster & input, const std::vector<unsigned int> & axes)
   words.header.component = ComponentOf<TWord>;
   words.header.pixel = itk::IOPixelEnum::VECTOR;
   const Raster shifted = FilterVolumes(job, words, ComponentOf<TWord>, ComponentOf<TWord>, [&](const Raster & volume) {
-    const auto filter = itk::CudaFFTShiftImageFilter<Image>::New();
-    job.Attach(*filter);
+    const auto filter = job.NewFilter<itk::CudaFFTShiftImageFilter<Image>>();
     filter->SetInput(ToImage<Image>(volume));
     filter->SetAxes(axes);
     filter->SetInverse(job.arguments.Switch("inverse"));
@@ -32,10 +31,9 @@ Shift(Job & job, const Raster & input, const std::vector<unsigned int> & axes)
 void
 Run(Job & job)
 {
-  const Arguments &         arguments = job.arguments;
-  const Raster              input = arguments.Has("imaginary") || arguments.Has("input-phase")
-                                      ? ReadComplexInput(job, "input", Component::FLOAT)
-                                      : job.Timed("read", [&] { return ReadRaster(arguments.Text("input")); });
+  const Arguments & arguments = job.arguments;
+  const Raster      input =
+    HasComplexParts(arguments) ? ReadComplexInput(job, "input", Component::FLOAT) : job.ReadInput("input");
   const Header &            header = input.header;
   std::vector<unsigned int> axes;
   if (arguments.Has("axes"))

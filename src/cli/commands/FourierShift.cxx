@@ -15,8 +15,7 @@ ShiftVolume(Job & job, const Raster & volume)
 {
   using Image = itk::Image<TPixel, 3>;
   const Arguments & arguments = job.arguments;
-  const auto        filter = itk::FourierShiftImageFilter<Image>::New();
-  job.Attach(*filter);
+  const auto        filter = job.NewFilter<itk::FourierShiftImageFilter<Image>>();
   filter->SetInput(ToImage<Image>(volume));
   if (arguments.Has("shift"))
   {
@@ -24,7 +23,7 @@ ShiftVolume(Job & job, const Raster & volume)
   }
   if (arguments.Has("slice-shifts"))
   {
-    filter->SetSliceShifts(ReadNumbers(arguments.Text("slice-shifts")));
+    filter->SetSliceShifts(ReadNumbers(arguments.Text("slice-shifts"), 2, volume.header.Size(2)));
   }
   filter->Update();
   return ToRaster(*filter->GetOutput());
@@ -45,7 +44,7 @@ Shift(Job & job, Header header, bool complex)
     return;
   }
   job.CheckOutput("output", header);
-  const Raster input = job.Timed("read", [&] { return ReadRaster(job.arguments.Text("input")); });
+  const Raster input = job.ReadInput("input");
   job.WriteOutput("output", FilterVolumes(job, input, ComponentOf<T>, ComponentOf<T>, [&](const Raster & volume) {
                     return ShiftVolume<T>(job, volume);
                   }));
@@ -63,7 +62,7 @@ Run(Job & job)
                "--shift has three values but the image is ",
                header.DescribeSize(),
                " pixels; give x and y.");
-  const bool complex = HoldsComplex(header) || arguments.Has("imaginary") || arguments.Has("input-phase");
+  const bool complex = HoldsComplex(header) || HasComplexParts(arguments);
   header.component == Component::DOUBLE ? Shift<double>(job, header, complex) : Shift<float>(job, header, complex);
   job.report["size"] = header.size;
 }

@@ -1,36 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/FpmFrames.h"
 #include "cli/FpmPieces.h"
-#include "cli/Pictures.h"
+#include "cli/FpmResults.h"
 #include "cli/StackSource.h"
-#include "fpm/Preview.h"
 #include "itkFourierPtychographyImageFilter.h"
-
-#include <numeric>
 
 namespace cudamicroscopy::cli
 {
 namespace
 {
-/** Joins the pupils of the pieces. */
-void
-WritePupils(Job & job, const std::vector<Raster> & pieces)
-{
-  Header header = pieces.front().header;
-  header.size[2] =
-    std::accumulate(pieces.begin(), pieces.end(), std::size_t{ 0 }, [](std::size_t sum, const Raster & piece) {
-      return sum + piece.header.Planes();
-    });
-  const Raster all = Raster::Allocate(header);
-  auto *       next = static_cast<std::byte *>(all.pixels.get());
-  for (const Raster & piece : pieces)
-  {
-    next =
-      std::copy_n(static_cast<const std::byte *>(piece.pixels.get()), piece.header.Rows() * header.RowBytes(), next);
-  }
-  job.WriteOutput("pupils", all);
-}
-
 /** The images that the filter takes beside the frames. */
 struct Extras
 {
@@ -45,7 +23,7 @@ ReadExtras(Job & job)
   if (job.arguments.Has("starting-pupil"))
   {
     const std::string & path = job.arguments.Text("starting-pupil");
-    const Raster        pupil = job.Timed("read", [&] { return ReadRaster(path); });
+    const Raster        pupil = job.ReadInput("starting-pupil");
     Require(HoldsComplex(pupil.header),
             "The starting pupil '",
             path,
@@ -78,118 +56,36 @@ Configure(const Arguments & arguments, const Extras & extras, TFilter & filter)
   filter.SetStartingPupil(extras.startingPupil);
 }
 
-void
-CheckPictures(const Job & job, const Header & field)
-{
-  Header header = field;
-  header.Reset({ 2, 2, 2 });
-  if (job.arguments.Has("pupils"))
-  {
-    job.CheckOutput("pupils", header);
-  }
-  header.Reset({ 2, 2 });
-  if (job.arguments.Has("preview"))
-  {
-    job.CheckOutput("preview", AsPicture(header));
-  }
-}
-
-template <typename TFilter>
-void
-Report(Job & job, const TFilter & filter, const Header & header)
-{
-  nlohmann::ordered_json & report = job.report;
-  report["solver"] = job.arguments.Text("solver");
-  report["frames"] = filter.GetSetup()->GetNumberOfFrames();
-  report["synthetic_na"] = filter.GetSetup()->GetSyntheticNa();
-  report["upsampling"] = filter.GetUpsamplingUsed();
-  report["size"] = header.size;
-  report["spacing_mm"] = header.spacing;
-  report["residuals"] = filter.GetResiduals();
-  report["frame_residuals"] = filter.GetFrameResiduals();
-  report["frame_weights"] = filter.GetFrameWeights();
-  report["frames_left_out"] = nlohmann::json::array();
-  for (std::size_t frame = 0; frame < report["frame_weights"].size(); ++frame)
-  {
-    if (report["frame_weights"][frame] < 0.5)
-    {
-      report["frames_left_out"].push_back(frame);
-    }
-  }
-  report["backgrounds"] = filter.GetBackgroundsUsed();
-  if (filter.GetRecoverGains())
-  {
-    report["frame_gains"] = filter.GetFrameGains();
-  }
-  for (const auto & change : filter.GetDirectionChanges())
-  {
-    report["direction_changes"].push_back({ change[0], change[1] });
-  }
-  job.Say(Concatenate("Reconstructed ",
-                      header.DescribeSize(),
-                      " samples of ",
-                      1000 * header.spacing[0],
-                      " um on the ",
-                      report["backend"] == "cuda" ? "GPU" : "CPU",
-                      "; residual ",
-                      std::setprecision(3),
-                      filter.GetResiduals().back(),
-                      "."));
-}
-
-/** The last piece of a large job is not its middle, so that is solved again. */
-template <typename TFilter>
-void
-WritePreview(Job & job, TFilter & filter)
-{
-  const auto region = filter.GetOutput()->GetLargestPossibleRegion();
-  if (filter.GetOutput()->GetBufferedRegion() != region)
-  {
-    std::vector<unsigned int> middle(4);
-    for (const unsigned int axis : { 0, 1 })
-    {
-      const auto size = region.GetSize(axis) / filter.GetUpsamplingUsed();
-      middle[axis + 2] = std::min<std::size_t>(size, fpm::PreviewPixels);
-      middle[axis] = region.GetIndex(axis) / filter.GetUpsamplingUsed() + (size - middle[axis + 2]) / 2;
-    }
-    filter.SetBackgrounds(filter.GetBackgroundsUsed());
-    filter.SetRegion(middle);
-    job.Timed("compute", [&] { filter.UpdateLargestPossibleRegion(); });
-  }
-  job.WriteOutput("preview", PictureRaster(*filter.GetPreview()));
-}
-
 template <typename TPixel>
 void
 Reconstruct(Job & job, const FpmRecording & recording, const Extras & extras)
 {
   const Arguments & arguments = job.arguments;
   const auto        source = StackSource<TPixel>::New(job, recording.frames);
-  const auto        filter = itk::FourierPtychographyImageFilter<itk::Image<TPixel, 3>>::New();
-  job.Attach(*filter);
+  const auto        filter = job.NewFilter<itk::FourierPtychographyImageFilter<itk::Image<TPixel, 3>>>();
   filter->SetInput(source->GetOutput());
   filter->SetSetup(recording.setup);
   Configure(arguments, extras, *filter);
   filter->UpdateOutputInformation();
-  CheckPictures(job, HeaderOf(*filter->GetOutput()));
-  std::optional<ComplexOutputs> outputs(std::in_place, job, HeaderOf(*filter->GetOutput()));
+  CheckPupilsAndPreview(job);
 
   const double start = arguments.Switch("calibrate") ? 0.7 : 0;
   if (arguments.Switch("calibrate"))
   {
+    CheckComplexOutputs(job, HeaderOf(*filter->GetOutput()));
     job.SetProgressRange(0, start);
     filter->SetSetup(Calibrate(job, recording, extras.darkFrames, false));
-    filter->UpdateOutputInformation();
-    outputs.emplace(job, HeaderOf(*filter->GetOutput())); // the upsampling may have changed
+    filter->UpdateOutputInformation(); // the upsampling may have changed
   }
 
   const Header        header = HeaderOf(*filter->GetOutput());
+  ComplexOutputs      outputs(job, header);
   const std::size_t   height = header.Size(1);
   const std::size_t   rowsPerPiece = FpmRowsPerPiece(job,
                                                    itk::CudaMicroscopyBridge::FpmAccess::SettingsOf(*filter),
                                                    recording.frames,
                                                    ComponentOf<TPixel>,
-                                                   *outputs,
+                                                   outputs,
                                                    height);
   std::vector<Raster> pupils;
   for (std::size_t top = 0; top < height; top += rowsPerPiece)
@@ -206,7 +102,7 @@ Reconstruct(Job & job, const FpmRecording & recording, const Extras & extras)
     {
       job.Warn(filter->GetSetupWarning());
     }
-    outputs->Append(filter->GetOutput()->GetBufferPointer(), rows);
+    outputs.Append(filter->GetOutput()->GetBufferPointer(), rows);
     if (arguments.Has("pupils"))
     {
       pupils.push_back(ToRaster(*filter->GetPupils()));
@@ -217,7 +113,7 @@ Reconstruct(Job & job, const FpmRecording & recording, const Extras & extras)
     WritePupils(job, pupils);
   }
   job.report["pieces"] = (height + rowsPerPiece - 1) / rowsPerPiece;
-  Report(job, *filter, header);
+  ReportReconstruction(job, *filter, header);
   if (arguments.Has("preview"))
   {
     job.SetProgressRange(1, 1);

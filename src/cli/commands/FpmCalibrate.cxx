@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/FpmFrames.h"
-
-#include <fstream>
+#include "cli/io/TextFile.h"
 
 namespace cudamicroscopy::cli
 {
@@ -12,9 +11,7 @@ Run(Job & job)
 {
   const FpmRecording recording = OpenFpmRecording(job);
   const auto         setup = Calibrate(job, recording, ReadDarkFrames(job), job.arguments.Switch("negate-directions"));
-  std::ofstream      file(job.OutputPath("output"));
-  file << setup->GetJson();
-  Require(file.flush().good(), "'", job.arguments.Text("output"), "' cannot be written; check the free disk space.");
+  WriteText(job.OutputPath("output"), setup->GetJson());
 }
 
 const Registration registration(

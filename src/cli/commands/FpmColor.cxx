@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/ComplexFiles.h"
-#include "cli/Pictures.h"
+#include "cli/io/ItkImage.h"
 #include "itkFourierPtychographyColorImageFilter.h"
 
 namespace cudamicroscopy::cli
@@ -11,22 +11,19 @@ void
 Run(Job & job)
 {
   using Field = itk::Image<std::complex<float>, 2>;
-  const auto filter = itk::FourierPtychographyColorImageFilter<Field>::New();
-  job.Attach(*filter);
+  const auto filter = job.NewFilter<itk::FourierPtychographyColorImageFilter<Field>>();
   filter->SetAlign(job.arguments.Switch("align"));
   unsigned int channel = 0;
   for (const char * name : { "red", "green", "blue" })
   {
-    const std::string & path = job.arguments.Text(name);
-    filter->SetInput(channel++, ToImage<Field>(job.Timed("read", [&] {
-                       return ToComplex(ReadRaster(path), Component::FLOAT, path);
-                     })));
+    filter->SetInput(channel++,
+                     ToImage<Field>(ToComplex(job.ReadInput(name), Component::FLOAT, job.arguments.Text(name))));
   }
   filter->UpdateOutputInformation();
-  const Header header = AsPicture(HeaderOf(*filter->GetOutput()));
+  const Header header = HeaderOf(*filter->GetOutput());
   job.CheckOutput("output", header);
   job.Timed("compute", [&] { filter->Update(); });
-  job.WriteOutput("output", PictureRaster(*filter->GetOutput()));
+  job.WriteOutput("output", ToRaster(*filter->GetOutput()));
 
   job.report["size"] = header.size;
   for (const auto & shift : filter->GetShifts())

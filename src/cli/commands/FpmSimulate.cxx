@@ -14,8 +14,7 @@ void
 Simulate(Job & job, const itk::FourierPtychographySetup & setup, const Field & object)
 {
   const Arguments & arguments = job.arguments;
-  const auto        filter = itk::FourierPtychographySimulationImageFilter<Field, itk::Image<TPixel, 3>>::New();
-  job.Attach(*filter);
+  const auto filter = job.NewFilter<itk::FourierPtychographySimulationImageFilter<Field, itk::Image<TPixel, 3>>>();
   filter->SetInput(&object);
   filter->SetSetup(&setup);
   filter->SetUpsampling(arguments.Unsigned("upsampling"));

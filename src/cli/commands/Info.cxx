@@ -13,18 +13,11 @@ void
 Run(Job & job)
 {
   using Runtime = itk::CudaMicroscopyRuntime;
-  using Backend = itk::CudaMicroscopyEnums::Backend;
   const unsigned int device = job.arguments.Unsigned("device-index");
-  const auto         asked =
-    job.arguments.Has("backend") ? job.arguments.Choice<Backend>("backend") : Runtime::GetDefaultBackend();
-  const std::string whyNot = Runtime::GetWhyCudaIsUnavailable(device);
-  Require(asked != Backend::CUDA || whyNot.empty(),
-          "The CUDA back end was asked for, but ",
-          whyNot,
-          "; fix that or choose the CPU back end.");
+  const std::string  whyNot = Runtime::GetWhyCudaIsUnavailable(device);
   const unsigned int threads = itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
   const std::string  gpu = whyNot.empty() ? Runtime::GetDeviceDescription(device) : "";
-  const char *       backend = whyNot.empty() && asked != Backend::CPU ? "cuda" : "cpu";
+  const char *       backend = job.LargeJobsUseGpu() ? "cuda" : "cpu";
 
   job.report["itk_version"] = itk::Version::GetITKVersion();
   job.report["backends_built"] = Runtime::IsBuiltWithCuda() ? std::vector{ "cpu", "cuda" } : std::vector{ "cpu" };

@@ -14,8 +14,7 @@ Raster
 FilterVolume(Job & job, const itk::Size<3> & radius, const Raster & volume)
 {
   using Image = itk::Image<TPixel, 3>;
-  const auto filter = itk::CudaMedianImageFilter<Image>::New();
-  job.Attach(*filter);
+  const auto filter = job.NewFilter<itk::CudaMedianImageFilter<Image>>();
   filter->SetInput(ToImage<Image>(volume));
   filter->SetRadius(radius);
   filter->SetBorder(job.arguments.Choice<itk::CudaMedianEnums::Border>("border"));
@@ -45,12 +44,11 @@ RequireExact(const Raster & raster)
 void
 Run(Job & job)
 {
-  const std::string & path = job.arguments.Text("input");
-  const Header        header = OpenImage(path)->header;
-  const itk::Size<3>  radius = RadiusOf(job, "radius", header);
+  const Header       header = OpenImage(job.arguments.Text("input"))->header;
+  const itk::Size<3> radius = RadiusOf(job, "radius", header);
   itk::CudaMicroscopyBridge::VerifyMedian({ radius, {} });
   job.CheckOutput("output", header);
-  const Raster input = job.Timed("read", [&] { return ReadRaster(path); });
+  const Raster input = job.ReadInput("input");
   VisitComponent(header.component, [&](auto pixel) {
     using Pixel = Working<decltype(pixel)>;
     RequireExact<decltype(pixel)>(input);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cli/Masks.h"
 #include "cli/Volumes.h"
-#include "cli/io/Convert.h"
 #include "cli/io/ItkImage.h"
 #include "itkNonLocalMeansImageFilter.h"
 #include "nlmeans/Parameters.h"
@@ -28,9 +28,8 @@ SetSpace(const Header & header, itk::ImageBase<3> & image)
 }
 
 Mask::Pointer
-ReadMask(const std::string & path, const Header & image)
+MaskFor(const Raster & values, const Header & image)
 {
-  const Raster   values = ToGrey(ReadRaster(path), Component::FLOAT, path);
   const Header & header = values.header;
   Require(header.Size(0) == image.Size(0) && header.Size(1) == image.Size(1) && header.Size(2) == image.Size(2) &&
             header.Planes() == image.Size(2),
@@ -39,7 +38,7 @@ ReadMask(const std::string & path, const Header & image)
           " pixels but the image is ",
           image.DescribeSize(),
           "; give a mask of the size of one of its volumes.");
-  const auto mask = Mask::New();
+  auto mask = ToImage<Mask>(values);
   SetSpace(image, *mask);
   if (header.hasPhysicalSpacing && image.hasPhysicalSpacing)
   {
@@ -49,11 +48,6 @@ ReadMask(const std::string & path, const Header & image)
     Require(mask->IsCongruentImageGeometry(own, tolerance, tolerance),
             "The mask has another spacing, origin or orientation than the image; resample it onto the image's grid.");
   }
-  mask->SetRegions(mask->GetLargestPossibleRegion());
-  mask->Allocate();
-  const auto * first = static_cast<const float *>(values.pixels.get());
-  std::transform(
-    first, first + header.Pixels(), mask->GetBufferPointer(), [](float value) { return std::abs(value) > 0; });
   return mask;
 }
 
@@ -99,8 +93,7 @@ void
 Denoise(Job & job, const Header & header)
 {
   using Image = itk::Image<TPixel, 3>;
-  const auto filter = itk::NonLocalMeansImageFilter<Image>::New();
-  job.Attach(*filter);
+  const auto filter = job.NewFilter<itk::NonLocalMeansImageFilter<Image>>();
   Configure(job, header, *filter);
 
   // The geometry is enough to refuse a job, before any pixel is read.
@@ -114,13 +107,11 @@ Denoise(Job & job, const Header & header)
     job.report["search_radius"].push_back(filter->GetSearchRadiusUsed()[axis]);
   }
 
-  const Raster input = job.Timed("read", [&] {
-    if (job.arguments.Has("mask"))
-    {
-      filter->SetMask(ReadMask(job.arguments.Text("mask"), header));
-    }
-    return ReadRaster(job.arguments.Text("input"));
-  });
+  if (job.arguments.Has("mask"))
+  {
+    filter->SetMask(MaskFor(ReadMask(job), header));
+  }
+  const Raster input = job.ReadInput("input");
   job.WriteOutput("output",
                   FilterVolumes(job, input, ComponentOf<TPixel>, header.component, [&](const Raster & volume) {
                     const auto image = ToImage<Image>(volume);

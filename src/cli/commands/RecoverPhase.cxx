@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // demodulate, phase-shifting and unwrap.
+#include "cli/Masks.h"
 #include "cli/SeriesRun.h"
-#include "cli/io/Convert.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkPhaseShiftingDemodulationImageFilter.h"
 #include "itkPhaseUnwrapImageFilter.h"
@@ -19,7 +19,7 @@ Demodulate(Job & job, Holograms & holograms)
 {
   RequireComplexOutput(job);
   const Arguments & arguments = job.arguments;
-  const auto        filter = NewFilter<itk::OffAxisDemodulationImageFilter<RealSeries<T>>>(job);
+  const auto        filter = job.NewFilter<itk::OffAxisDemodulationImageFilter<RealSeries<T>>>();
   filter->SetSideband(arguments.Choice<Enums::Sideband>("sideband"));
   filter->SetFlatten(arguments.Choice<Enums::Flatten>("flatten"));
   if (arguments.Has("window-radius"))
@@ -42,7 +42,7 @@ void
 DemodulateSteps(Job & job, Holograms & holograms)
 {
   RequireComplexOutput(job);
-  const auto filter = NewFilter<itk::PhaseShiftingDemodulationImageFilter<RealSeries<T>>>(job);
+  const auto filter = job.NewFilter<itk::PhaseShiftingDemodulationImageFilter<RealSeries<T>>>();
   filter->SetEqualizeBrightness(job.arguments.Switch("equalize-brightness"));
   std::size_t steps = holograms.Count();
   if (job.arguments.Has("steps-degrees"))
@@ -56,25 +56,15 @@ DemodulateSteps(Job & job, Holograms & holograms)
   });
 }
 
-/** Any value but 0 and NaN counts as valid, whatever the pixel type. */
-Mask::Pointer
-ReadMask(const std::string & path)
-{
-  const Raster values = ToGrey(ReadRaster(path), Component::DOUBLE, path);
-  auto * const pixels = static_cast<double *>(values.pixels.get());
-  std::transform(pixels, pixels + values.header.Pixels(), pixels, [](double value) { return std::abs(value) > 0; });
-  return ToImage<Mask>(ExtractChannel(values, 0, Component::UCHAR));
-}
-
 template <typename T>
 void
 Unwrap(Job & job, Holograms & holograms)
 {
-  const auto filter = NewFilter<itk::PhaseUnwrapImageFilter<RealSeries<T>>>(job);
+  const auto filter = job.NewFilter<itk::PhaseUnwrapImageFilter<RealSeries<T>>>();
   filter->SetFlatten(job.arguments.Choice<Enums::Flatten>("flatten"));
   if (job.arguments.Has("mask"))
   {
-    filter->SetMask(ReadMask(job.arguments.Text("mask")));
+    filter->SetMask(ToImage<Mask>(ReadMask(job)));
   }
   FilterSeries(job, holograms, *filter, [&] {
     // A copy, since the next batch overwrites the output.

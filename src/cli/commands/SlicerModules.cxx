@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Job.h"
+#include "cli/io/TextFile.h"
 #include "cli/slicer/Module.h"
 #include "cli/slicer/Widget.h"
 #include "cli/slicer/Xml.h"
-
-#include <fstream>
 
 namespace cudamicroscopy::cli
 {
@@ -55,15 +54,6 @@ Script(const Command & command)
 }
 
 void
-Write(const fs::path & path, const std::string & text)
-{
-  Require((std::ofstream(path) << text).flush().good(),
-          "'",
-          path.string(),
-          "' cannot be written; check the folder and the free disk space.");
-}
-
-void
 Run(Job & job)
 {
   const fs::path  folder = fs::absolute(job.arguments.Text("folder"));
@@ -75,8 +65,8 @@ Run(Job & job)
     if (slicer::IsModule(command))
     {
       const std::string name = ModuleName(command);
-      Write(folder / (name + ".xml"), slicer::ModuleXml(command));
-      Write(folder / name, Script(command));
+      WriteText(folder / (name + ".xml"), slicer::ModuleXml(command));
+      WriteText(folder / name, Script(command));
       fs::permissions(
         folder / name, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
       job.report["modules"].push_back(name);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cli/Job.h"
+#include "cli/Masks.h"
 #include "cli/NumberFile.h"
 #include "cli/io/Convert.h"
 #include "cli/io/ItkImage.h"
@@ -12,39 +12,28 @@ namespace
 {
 using Mask = itk::Image<unsigned char, 3>;
 
-/** Through floats, since a conversion straight to bytes would turn 0.3 and -1 into 0. */
-Mask::Pointer
-ReadMask(const std::string & path)
-{
-  const Raster values = ToGrey(ReadRaster(path), Component::FLOAT, path);
-  auto * const first = static_cast<float *>(values.pixels.get());
-  std::transform(
-    first, first + values.header.Pixels(), first, [](float value) { return std::abs(value) > 0 ? 1.F : 0.F; });
-  return ToImage<Mask>(ExtractChannel(values, 0, Component::UCHAR));
-}
-
 template <typename T>
 void
 Subtract(Job & job, const Raster & file, bool deconvolve)
 {
   using Cube = itk::Image<T, 3>;
   const Arguments & arguments = job.arguments;
-  const auto        deconvolution = itk::SpectralDeconvolutionImageFilter<Cube>::New();
-  const auto        subtraction = itk::ContinuumSubtractionImageFilter<Cube>::New();
+  const auto        deconvolution = job.NewFilter<itk::SpectralDeconvolutionImageFilter<Cube>>();
+  const auto        subtraction = job.NewFilter<itk::ContinuumSubtractionImageFilter<Cube>>();
   using Filter = itk::SpectralCubeImageFilter<Cube, Cube>;
   Filter &     filter = deconvolve ? static_cast<Filter &>(*deconvolution) : *subtraction;
   const Raster cube = ToGrey(file, ComponentOf<T>, arguments.Text("input"));
-  job.Attach(filter);
   filter.SetInput(ToImage<Cube>(cube));
-  filter.SetWavelengths(arguments.Has("wavelengths") ? arguments.Numbers("wavelengths")
-                                                     : ReadNumbers(arguments.Text("wavelengths-file")));
+  filter.SetWavelengths(arguments.Has("wavelengths")
+                          ? arguments.Numbers("wavelengths")
+                          : ReadNumbers(arguments.Text("wavelengths-file"), 1, cube.header.Size(2)));
   filter.SetDegree(arguments.Unsigned("degree"));
   filter.SetClipPasses(arguments.Unsigned("clip-passes"));
   filter.SetClipAbove(arguments.Number("clip-above"));
   filter.SetClipBelow(arguments.Number("clip-below"));
   if (arguments.Has("mask"))
   {
-    filter.SetMask(job.Timed("read", [&] { return ReadMask(arguments.Text("mask")); }));
+    filter.SetMask(ToImage<Mask>(ReadMask(job)));
   }
   if (arguments.Has("center"))
   {
@@ -71,7 +60,7 @@ Run(Job & job, bool deconvolve)
                "The wavelengths are missing; give one for each slice with --wavelengths or --wavelengths-file.");
   RequireUsage(!arguments.Has("wavelengths") || !arguments.Has("wavelengths-file"),
                "--wavelengths and --wavelengths-file exclude each other; give one.");
-  const Raster file = job.Timed("read", [&] { return ReadRaster(arguments.Text("input")); });
+  const Raster file = job.ReadInput("input");
   Require(!file.header.IsComplex(), "The cube is complex; give a real one, such as its intensity.");
   file.header.component == Component::DOUBLE ? Subtract<double>(job, file, deconvolve)
                                              : Subtract<float>(job, file, deconvolve);

@@ -45,12 +45,7 @@ Header::Bytes() const
 std::string
 Header::DescribeSize() const
 {
-  std::string text;
-  for (const std::size_t length : size)
-  {
-    text += Concatenate(text.empty() ? "" : " x ", length);
-  }
-  return text;
+  return Join(size, " x ");
 }
 
 Raster

@@ -6,6 +6,8 @@
 #include "itkImage.h"
 #include "itkImageIOBase.h"
 
+#include <array>
+
 /** Between rasters and ITK images, with no copy of the pixels. */
 namespace cudamicroscopy::cli
 {
@@ -48,7 +50,7 @@ SetGeometry(const Header & header, itk::ImageBase<VDimension> & image)
   }
 }
 
-/** The header of an image's largest region, cut to this many dimensions. */
+/** The header of an image's largest region, cut to this many dimensions. Its pixels are scalar, complex or RGB. */
 template <typename TImage>
 Header
 HeaderOf(const TImage & image, unsigned int dimension = TImage::ImageDimension)
@@ -69,8 +71,9 @@ HeaderOf(const TImage & image, unsigned int dimension = TImage::ImageDimension)
     }
   }
   header.component = ComponentOf<Pixel>;
-  header.pixel = std::is_arithmetic_v<Pixel> ? itk::IOPixelEnum::SCALAR : itk::IOPixelEnum::COMPLEX;
-  header.channels = std::is_arithmetic_v<Pixel> ? 1 : 2;
+  header.channels = sizeof(Pixel) / header.ComponentBytes();
+  header.pixel =
+    std::array{ itk::IOPixelEnum::SCALAR, itk::IOPixelEnum::COMPLEX, itk::IOPixelEnum::RGB }.at(header.channels - 1);
   return header;
 }
 

@@ -27,4 +27,13 @@ ReadLines(const std::string & path)
   }
   return lines;
 }
+
+void
+WriteText(const std::string & path, const std::string & text)
+{
+  Require((std::ofstream(path) << text).flush().good(),
+          "'",
+          std::filesystem::path(path).filename().string(),
+          "' cannot be written; check its folder and the free disk space.");
+}
 } // namespace cudamicroscopy::cli

@@ -2,10 +2,10 @@
 #include "cli/slicer/Module.h"
 
 #include "cli/Job.h"
+#include "cli/io/TextFile.h"
 #include "cli/slicer/Widget.h"
 #include "cli/slicer/Xml.h"
 
-#include <fstream>
 #include <iostream>
 
 namespace cudamicroscopy::cli::slicer
@@ -102,15 +102,15 @@ ReturnedText(const nlohmann::ordered_json & value)
 void
 Return(const std::string & path, const Command & command, const nlohmann::ordered_json & report)
 {
-  std::ofstream file(path);
+  std::string text;
   for (const Returned & result : ReturnedBy(command))
   {
     if (report.contains(result.key))
     {
-      file << result.name << " = " << ReturnedText(report[result.key]) << '\n';
+      text += result.name + " = " + ReturnedText(report[result.key]) + '\n';
     }
   }
-  Require(file.flush().good(), "The results cannot be written to '", path, "'; check the free disk space.");
+  WriteText(path, text);
 }
 } // namespace
 

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "fpm/Preview.h"
+#include "itk/Fpm.h"
+
+namespace itk::CudaMicroscopyBridge
+{
+FpmPicture::Pointer
+DrawFpmPreview(const FpmSettings & settings, const Pixels & frames, const Pixels & output, const FpmFindings & findings)
+{
+  return Guarded([&] {
+    const auto      plan = PlanOf(settings, frames.Whole);
+    const cm::Index u = plan.parameters.upsampling;
+    const auto      samples = SamplesOf(plan, frames.Whole, output.Buffered);
+    const auto      middle = [u](cm::fpm::Range range) {
+      const cm::Index      first = cm::DivideRoundingUp(range.begin, u);
+      const cm::fpm::Range whole{ first, cm::Max(range.end / u, first) };
+      return whole.Middle(cm::Min(whole.Count(), cm::fpm::PreviewPixels));
+    };
+    const cm::fpm::Region pixels{ middle(samples.x), middle(samples.y) };
+    const auto            shown = RegionOf(pixels, frames.Whole);
+    cm::Require(frames.Buffered.IsInside(shown),
+                "The frames of the preview are not in memory; update one region at once, with no data released.");
+    const auto      pupils = OptionalView<cm::ComplexFloat>(findings.Pupils.GetPointer());
+    const cm::Index columns = plan.TilesFor(samples, cm::fpm::PhaseRing).x.Count();
+    const auto      picture = FpmPicture::New();
+    picture->SetRegions(MakeSize(cm::fpm::PreviewSize.x, cm::fpm::PreviewSize.y));
+    picture->Allocate();
+    cm::fpm::DrawPreview(plan.parameters.setup,
+                         plan.CentreMm(pixels),
+                         HostView(frames, shown),
+                         HostView(output, Upsampled(shown, u)).As<cm::ComplexFloat>(),
+                         pupils.Slices(pupils.size.z / columns / 2 * columns + columns / 2, 1),
+                         ViewOf(*picture));
+    return picture;
+  });
+}
+} // namespace itk::CudaMicroscopyBridge
