@@ -38,7 +38,7 @@ foreach(folder ${folders})
   target_link_libraries(test-${folder} PRIVATE CudaMicroscopyTestSupport GTest::gtest_main)
   add_dependencies(test-${folder} cuda-microscopy)
   add_dependencies(test-programs test-${folder})
-  gtest_discover_tests(test-${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(test-${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
 endforeach()
 
 add_test(

@@ -4,6 +4,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 from scenes import Array, counts, fpm_frames, texture, write_setup
 
 FRINGES = np.cos(2 * np.pi * (0.25 * np.arange(60) + 0.2 * np.arange(48)[:, None]))
@@ -63,3 +64,7 @@ JOBS = [
 COLOR = Job("fpm-color", IMAGE, {}, inputs=3)
 CALIBRATE = Job("fpm-calibrate", fpm_frames(), {"setup": "setup.json"}, "--output")
 ALL_JOBS = [*JOBS, COLOR, CALIBRATE]
+
+
+def for_each(jobs: list[Job]) -> pytest.MarkDecorator:
+    return pytest.mark.parametrize("job", jobs, ids=lambda job: job.name)

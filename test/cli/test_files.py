@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Files and accidents that one command is enough to try."""
 
-import json
 import os
 import signal
 import subprocess
@@ -89,7 +88,7 @@ def test_a_setup_from_windows() -> None:
 
 def interrupt(arguments: str, signals: list[int]) -> None:
     Path("out.tif").write_text("an earlier result")
-    Path("r.json").write_text(json.dumps({}))
+    Path("r.json").write_text("{}")
     before = files()
     words = [str(PROGRAM), *arguments.split(), "--report", "r.json"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:

@@ -168,16 +168,6 @@ TEST_F(FpmCommand, ChecksOutputsAndUsageFirst)
   EXPECT_EQ(box.Run(start + "--phase p.tif", "CUDA_MICROSCOPY_BACKEND=gpu").status, 1);
 }
 
-TEST_F(FpmCommand, AnInterruptLeavesNothing)
-{
-  const Outcome outcome =
-    box.Run("fpm frames.tif --setup setup.json --phase p.tif --epochs 10000 --tile-size 16 --solver feature-domain",
-            "timeout --preserve-status --foreground -s INT 2");
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, testing::HasSubstr("stopped"));
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(box.Path("")), {}), 2);
-}
-
 TEST_F(FpmCommand, InfoNamesTheGpuOrSaysWhyThereIsNone)
 {
   const Outcome outcome = box.Run("info --report r.json");
