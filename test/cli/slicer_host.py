@@ -80,9 +80,8 @@ class Slicer:
 
 def pixels_of(volume: Any) -> Array:
     image = volume.GetImageData()
-    return np.asarray(numpy_support.vtk_to_numpy(image.GetPointData().GetScalars())).reshape(
-        image.GetDimensions()[::-1]
-    )
+    values = np.asarray(numpy_support.vtk_to_numpy(image.GetPointData().GetScalars()))
+    return values.reshape(*image.GetDimensions()[::-1], *values.shape[1:])
 
 
 def to_ras_of(volume: Any) -> Array:

@@ -17,14 +17,12 @@ import nrrd
 import numpy as np
 import pytest
 import tifffile
-from command import PROGRAM, succeed
-from jobs import ALL_JOBS, HOLOGRAM, IMAGE, JOBS, Job
+from command import PROGRAM, call, succeed
+from jobs import ALL_JOBS, HOLOGRAM, IMAGE, JOBS, Job, for_each
 from savers import tiff
-from scenes import fpm_frames, texture, write_setup
+from scenes import board, fpm_frames, texture, write_setup
 from scipy.spatial.transform import Rotation
 from slicer_host import LIBRARIES, Slicer, pixels_of, to_ras_of
-
-every_job = pytest.mark.parametrize("job", JOBS, ids=lambda job: job.name)
 
 TO_RAS = np.eye(4)
 TO_RAS[:3, :3] = Rotation.from_euler("xyz", [20, -35, 50], degrees=True).as_matrix() * 0.004
@@ -48,17 +46,6 @@ def module_of(modules: Path, command: str) -> Path:
     return modules / ("CudaMicroscopy" + command.title().replace("-", ""))
 
 
-def call(module: Path, *words: str, **environment: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        [module, *words],
-        capture_output=True,
-        text=True,
-        timeout=120,
-        check=False,
-        env={**os.environ, **environment},
-    )
-
-
 def run_to_the_end(host: Slicer, module: Path, values: dict[str, Any]) -> Any:
     node = host.run(module, values)
     assert node.GetStatusString() == "Completed", node.GetErrorText()
@@ -71,7 +58,7 @@ def test_every_command_that_reads_an_image_is_a_module(modules: Path) -> None:
     }
 
 
-@pytest.mark.parametrize("job", ALL_JOBS, ids=lambda job: job.name)
+@for_each(ALL_JOBS)
 def test_the_xml_has_every_flag_of_the_help(
     modules: Path, job: Job, caplog: pytest.LogCaptureFixture
 ) -> None:
@@ -101,7 +88,7 @@ def test_the_xml_has_every_flag_of_the_help(
     ) - {"help", "quiet"}
 
 
-@every_job
+@for_each(JOBS)
 def test_slicer_gets_what_the_command_gives(modules: Path, host: Slicer, job: Job) -> None:
     succeed(job.line(tiff()("in", job.pixels), "out.tif"))
     path = module_of(modules, job.name)
@@ -152,6 +139,38 @@ def test_fpm_takes_its_spacing_from_the_setup_and_can_turn_a_default_off(
     assert result.GetSpacing()[:2] == pytest.approx((0.0005, 0.0005))
     assert node.GetParameterAsString("result_summary").startswith("Reconstructed 144 x 120")
     assert nrrd.read_header("field.nrrd")["kinds"][0] == "complex"
+
+
+def test_fpm_calibrate_writes_a_setup_and_returns_its_residuals(
+    modules: Path, host: Slicer
+) -> None:
+    write_setup(led_position_mm=(board() + np.array([1, 0])).tolist())
+    values = {
+        "frames": host.volume(fpm_frames(), TO_RAS),
+        "setup": "setup.json",
+        "output": "found.json",
+    }
+    node = run_to_the_end(host, module_of(modules, "fpm-calibrate"), values)
+
+    found = json.loads(Path("found.json").read_text())
+    np.testing.assert_allclose(found["led_position_mm"], board(), atol=0.4)
+    before, after = (
+        float(node.GetParameterAsString(f"result_residual_{when}")) for when in ("before", "after")
+    )
+    assert 0 < after < before
+
+
+def test_fpm_color_joins_three_volumes_into_a_colour_one(modules: Path, host: Slicer) -> None:
+    channels = {"red": IMAGE, "green": IMAGE[::-1], "blue": IMAGE[:, ::-1]}
+    sources = " ".join(tiff()(name, pixels) for name, pixels in channels.items())
+    succeed(f"fpm-color {sources} out.tif")
+    to_ras = np.diag([-0.004, -0.004, 1, 1])  # flat, as fpm leaves its results
+    result = host.scene.AddNewNodeByClass("vtkMRMLVectorVolumeNode")
+    values = {name: host.volume(pixels, to_ras) for name, pixels in channels.items()}
+    run_to_the_end(host, module_of(modules, "fpm-color"), {**values, "output": result})
+
+    np.testing.assert_array_equal(pixels_of(result)[0], tifffile.imread("out.tif"))
+    np.testing.assert_allclose(to_ras_of(result), to_ras, atol=1e-9)
 
 
 def test_autofocus_returns_the_distance_of_an_amplitude_and_a_phase(
@@ -207,16 +226,8 @@ def test_progress_rises_between_a_start_and_an_end_and_text_stays_text(modules: 
     for index, frame in enumerate(fpm_frames()):
         tiff()(f"frames/{markup}{index}", frame)
     tiff()("frames/dark 1", IMAGE)
-    words = [
-        "--setup",
-        "setup.json",
-        "--phase",
-        "p.nrrd",
-        "--returnparameterfile",
-        "r.params",
-        "frames",
-    ]
-    outcome = call(module_of(modules, "fpm"), *words)
+    words = "--setup setup.json --phase p.nrrd --returnparameterfile r.params frames"
+    outcome = call(module_of(modules, "fpm"), *words.split())
     assert outcome.returncode == 0, outcome.stderr
     log = ElementTree.fromstring(f"<log>{outcome.stdout}</log>")
     assert (log[0].tag, log[-1].tag) == ("filter-start", "filter-end")
@@ -238,13 +249,8 @@ def test_slicers_libraries_stay_out(modules: Path) -> None:
         Path("decoys", name).write_text("not a library")
     paths = f"{Path('decoys').resolve()}:{LIBRARIES / 'third_party.libs'}"
     nrrd.write("in.nrrd", IMAGE.T)
-    outcome = call(
-        module_of(modules, "fftshift"),
-        "in.nrrd",
-        "out.nrrd",
-        LD_LIBRARY_PATH=paths,
-        ITK_AUTOLOAD_PATH=str(LIBRARIES),
-    )
+    environment = {**os.environ, "LD_LIBRARY_PATH": paths, "ITK_AUTOLOAD_PATH": str(LIBRARIES)}
+    outcome = call(module_of(modules, "fftshift"), "in.nrrd", "out.nrrd", env=environment)
     assert (outcome.returncode, outcome.stderr) == (0, "")
     np.testing.assert_array_equal(nrrd.read("out.nrrd")[0].T, np.fft.fftshift(IMAGE))
 
