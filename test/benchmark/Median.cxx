@@ -111,16 +111,14 @@ MedianOfItk(benchmark::State & state)
   TimeUpdate(state, *itk::MedianImageFilter<Volume<T>, Volume<T>>::New(), CpuSize(state));
 }
 
-template <typename TBenchmark>
 void
-SmallWindows(TBenchmark * cases)
+SmallWindows(benchmark::Benchmark * cases)
 {
   cases->Args({ 3, 1 })->Args({ 5, 1 })->Args({ 3, 3 })->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-template <typename TBenchmark>
 void
-AllWindows(TBenchmark * cases)
+AllWindows(benchmark::Benchmark * cases)
 {
   SmallWindows(cases);
   cases->ArgsProduct({ { 1, 7, 9, 11, 13, 15, 21, 31, 61 }, { 1 } });
@@ -128,17 +126,17 @@ AllWindows(TBenchmark * cases)
 }
 } // namespace
 
-BENCHMARK(MedianOnDevice<float>)->Apply([](auto * cases) { AllWindows(cases); }) -> Args({ 257, 1 });
-BENCHMARK(MedianOnDevice<std::uint16_t>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOnDevice<std::uint8_t>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOnDevice<double>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOnDevice<float, median::Border::Shrink>)->Apply([](auto * cases) { SmallWindows(cases); });
-BENCHMARK(MedianFromHost<float>)->Apply([](auto * cases) { SmallWindows(cases); }) -> Args({ 31, 1 });
-BENCHMARK(MedianFromHost<std::uint16_t>)->Apply([](auto * cases) { SmallWindows(cases); }) -> Args({ 31, 1 });
-BENCHMARK(MedianOnCpu<float>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOfItk<float>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOnCpu<std::uint16_t>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOfItk<std::uint16_t>)->Apply([](auto * cases) { SmallWindows(cases); });
-BENCHMARK(MedianOnCpu<std::uint8_t>)->Apply([](auto * cases) { AllWindows(cases); });
-BENCHMARK(MedianOnCpu<double>)->Apply([](auto * cases) { AllWindows(cases); });
+BENCHMARK(MedianOnDevice<float>)->Apply(AllWindows)->Args({ 257, 1 });
+BENCHMARK(MedianOnDevice<std::uint16_t>)->Apply(AllWindows);
+BENCHMARK(MedianOnDevice<std::uint8_t>)->Apply(AllWindows);
+BENCHMARK(MedianOnDevice<double>)->Apply(AllWindows);
+BENCHMARK(MedianOnDevice<float, median::Border::Shrink>)->Apply(SmallWindows);
+BENCHMARK(MedianFromHost<float>)->Apply(SmallWindows)->Args({ 31, 1 });
+BENCHMARK(MedianFromHost<std::uint16_t>)->Apply(SmallWindows)->Args({ 31, 1 });
+BENCHMARK(MedianOnCpu<float>)->Apply(AllWindows);
+BENCHMARK(MedianOfItk<float>)->Apply(AllWindows);
+BENCHMARK(MedianOnCpu<std::uint16_t>)->Apply(AllWindows);
+BENCHMARK(MedianOfItk<std::uint16_t>)->Apply(SmallWindows);
+BENCHMARK(MedianOnCpu<std::uint8_t>)->Apply(AllWindows);
+BENCHMARK(MedianOnCpu<double>)->Apply(AllWindows);
 } // namespace cudamicroscopy::test

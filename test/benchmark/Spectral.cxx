@@ -82,32 +82,20 @@ SpectralCube(benchmark::State & state, CubeJob job, Backend backend)
   backend == Backend::Cpu ? measure() : OnGpu(state, [&](Executor &, Context &) { measure(); });
 }
 
+template <int VSlices>
+void
+Slices(benchmark::Benchmark * cases)
+{
+  cases->Arg(VSlices)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
 } // namespace
 
 BENCHMARK_CAPTURE(FftShift, Cuda, false)->Arg(8192)->Arg(8191)->UseRealTime()->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(FftShift, Copy, true)->Arg(8192)->UseRealTime()->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, ShiftCuda, CubeJob::Shift, Backend::Cuda)
-  ->Arg(1000)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, ContinuumCuda, CubeJob::Continuum, Backend::Cuda)
-  ->Arg(1000)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, DeconvolveCuda, CubeJob::Deconvolve, Backend::Cuda)
-  ->Arg(1000)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, ShiftCpu, CubeJob::Shift, Backend::Cpu)
-  ->Arg(100)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, ContinuumCpu, CubeJob::Continuum, Backend::Cpu)
-  ->Arg(100)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(SpectralCube, DeconvolveCpu, CubeJob::Deconvolve, Backend::Cpu)
-  ->Arg(100)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(SpectralCube, ShiftCuda, CubeJob::Shift, Backend::Cuda)->Apply(Slices<1000>);
+BENCHMARK_CAPTURE(SpectralCube, ContinuumCuda, CubeJob::Continuum, Backend::Cuda)->Apply(Slices<1000>);
+BENCHMARK_CAPTURE(SpectralCube, DeconvolveCuda, CubeJob::Deconvolve, Backend::Cuda)->Apply(Slices<1000>);
+BENCHMARK_CAPTURE(SpectralCube, ShiftCpu, CubeJob::Shift, Backend::Cpu)->Apply(Slices<100>);
+BENCHMARK_CAPTURE(SpectralCube, ContinuumCpu, CubeJob::Continuum, Backend::Cpu)->Apply(Slices<100>);
+BENCHMARK_CAPTURE(SpectralCube, DeconvolveCpu, CubeJob::Deconvolve, Backend::Cpu)->Apply(Slices<100>);
 } // namespace cudamicroscopy::test

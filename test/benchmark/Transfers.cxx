@@ -16,20 +16,14 @@ Transfer(benchmark::State & state, bool upload)
     state.counters["bytes"] = { static_cast<double>(host.size()), benchmark::Counter::kIsIterationInvariantRate };
   });
 }
+
+void
+Sizes(benchmark::Benchmark * cases)
+{
+  cases->ArgName("MiB")->Arg(4)->Arg(32)->Arg(1024)->UseRealTime()->Unit(benchmark::kMillisecond);
+}
 } // namespace
 
-BENCHMARK_CAPTURE(Transfer, Upload, true)
-  ->ArgName("MiB")
-  ->Arg(4)
-  ->Arg(32)
-  ->Arg(1024)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(Transfer, Download, false)
-  ->ArgName("MiB")
-  ->Arg(4)
-  ->Arg(32)
-  ->Arg(1024)
-  ->UseRealTime()
-  ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(Transfer, Upload, true)->Apply(Sizes);
+BENCHMARK_CAPTURE(Transfer, Download, false)->Apply(Sizes);
 } // namespace cudamicroscopy::test
