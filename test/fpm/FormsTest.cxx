@@ -6,7 +6,6 @@
 #include "fpm/Simulate.h"
 #include "support/Backends.h"
 
-#include <cstring>
 #include <hwy/targets.h>
 #include <random>
 
@@ -37,8 +36,7 @@ protected:
       value = { 0.7F + uniform(random), uniform(random) };
     }
     bytes.resize(size.Count());
-    Context context;
-    context.backend = Backend::Cpu;
+    Context context = OnCpu();
     fpm::Simulate(context,
                   { parameters.setup, Upsampling, 300 },
                   DenseView(object.data(), { width * Upsampling, height * Upsampling }),

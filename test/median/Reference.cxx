@@ -8,39 +8,9 @@
 
 namespace cudamicroscopy::test
 {
-Volume
-Volume::Random(PixelType type, Extent size, std::mt19937 & random, unsigned levels)
+namespace
 {
-  const auto                 draw = [&] { return std::uint64_t{ random() } << 32 | random(); };
-  std::vector<std::uint64_t> palette(levels);
-  std::generate(palette.begin(), palette.end(), draw);
-  Volume volume(type, size);
-  for (Index i = 0; i < size.Count(); ++i)
-  {
-    const std::uint64_t bits = levels == 0 ? draw() : palette[random() % levels];
-    std::memcpy(&volume.bytes[i * SizeOf(type)], &bits, SizeOf(type));
-  }
-  return volume;
-}
-
-std::vector<double>
-Volume::Values() const
-{
-  std::vector<double> values;
-  As<AnyConstView>()
-    .Visit<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t, float, double>(
-      [&](auto view) { values.assign(view.data, view.data + size.Count()); });
-  return values;
-}
-
-Volume
-MedianOf(Context context, const Volume & input, const median::Parameters & parameters)
-{
-  Volume output(input.type, input.size);
-  median::Median(context, parameters, { input.As<AnyConstView>(), output.As<AnyView>() });
-  return output;
-}
-
+/** The median at one pixel of an image whose values are given, with NaN on top. */
 double
 SortedMedian(const std::vector<double> & values, Extent size, const median::Parameters & parameters, Offset at)
 {
@@ -77,6 +47,40 @@ SortedMedian(const std::vector<double> & values, Extent size, const median::Para
     return a < b || (std::isnan(b) && !std::isnan(a));
   });
   return *middle;
+}
+} // namespace
+
+Volume
+Volume::Random(PixelType type, Extent size, std::mt19937 & random, unsigned levels)
+{
+  const auto                 draw = [&] { return std::uint64_t{ random() } << 32 | random(); };
+  std::vector<std::uint64_t> palette(levels);
+  std::generate(palette.begin(), palette.end(), draw);
+  Volume volume(type, size);
+  for (Index i = 0; i < size.Count(); ++i)
+  {
+    const std::uint64_t bits = levels == 0 ? draw() : palette[random() % levels];
+    std::memcpy(&volume.bytes[i * SizeOf(type)], &bits, SizeOf(type));
+  }
+  return volume;
+}
+
+std::vector<double>
+Volume::Values() const
+{
+  std::vector<double> values;
+  As<AnyConstView>()
+    .Visit<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t, float, double>(
+      [&](auto view) { values.assign(view.data, view.data + size.Count()); });
+  return values;
+}
+
+Volume
+MedianOf(Context context, const Volume & input, const median::Parameters & parameters)
+{
+  Volume output(input.type, input.size);
+  median::Median(context, parameters, { input.As<AnyConstView>(), output.As<AnyView>() });
+  return output;
 }
 
 void

@@ -52,10 +52,6 @@ struct Volume
 Volume
 MedianOf(Context context, const Volume & input, const median::Parameters & parameters);
 
-/** The median at one pixel of an image whose values are given, with NaN on top. */
-double
-SortedMedian(const std::vector<double> & values, Extent size, const median::Parameters & parameters, Offset at);
-
 /** Checks the output, whose first pixel is at start, by a sort: all of it, or an even spread if that would take long.
  */
 void

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cuda/Traffic.h"
-#include "itkCudaFFTShiftImageFilter.h"
 #include "itkFourierShiftImageFilter.h"
 #include "support/Backends.h"
 #include "support/Images.h"

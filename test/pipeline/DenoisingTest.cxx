@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // A median, non-local means and an FFT shift in a row.
+#include "itkCudaFFTShiftImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkNonLocalMeansImageFilter.h"
 #include "pipeline/Chain.h"
