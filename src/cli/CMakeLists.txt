@@ -11,8 +11,8 @@ find_path(CudaMicroscopy_matio_DIR matio.h REQUIRED)
 find_library(CudaMicroscopy_matio_LIBRARY matio REQUIRED)
 itk_generate_factory_registration()
 
-file(GLOB io_sources CONFIGURE_DEPENDS io/*.cxx)
-add_library(CudaMicroscopyFiles STATIC ${io_sources} Terminal.cxx)
+file(GLOB io_sources CONFIGURE_DEPENDS io/*.cxx Terminal.cxx)
+add_library(CudaMicroscopyFiles STATIC ${io_sources})
 cuda_microscopy_configure(CudaMicroscopyFiles)
 target_include_directories(CudaMicroscopyFiles SYSTEM PUBLIC ${ITK_INCLUDE_DIRS}
                            PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ITKFactoryRegistration)
@@ -20,8 +20,8 @@ target_link_libraries(CudaMicroscopyFiles PUBLIC CudaMicroscopy ${ITK_LIBRARIES}
 target_include_directories(CudaMicroscopyFiles SYSTEM PRIVATE ${CudaMicroscopy_matio_DIR} ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(CudaMicroscopyFiles PRIVATE ${CudaMicroscopy_matio_LIBRARY} ${HDF5_C_LIBRARIES} ZLIB::ZLIB)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cxx commands/*.cxx slicer/*.cxx)
-list(FILTER sources EXCLUDE REGEX "/Terminal\\.cxx$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
+list(REMOVE_ITEM sources ${io_sources})
 add_executable(cuda-microscopy ${sources})
 cuda_microscopy_configure(cuda-microscopy)
 # The command does no heavy loops of its own, and this halves its build.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Findings.h"
 
-#include "fpm/Steps.h"
+#include "fpm/solvers/Steps.h"
 
 namespace cudamicroscopy::fpm
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/Complex.h"
-#include "fpm/Setup.h"
+#include "fpm/setup/Setup.h"
 
 namespace cudamicroscopy::fpm
 {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "cpu/Parallel.h"
-#include "fpm/Mosaic.hxx"
-#include "fpm/Pupils.h"
-#include "fpm/ReadyFrames.hxx"
 #include "fpm/Reconstruct.h"
-#include "fpm/Solve.hxx"
+#include "fpm/frames/ReadyFrames.hxx"
+#include "fpm/mosaic/Mosaic.hxx"
+#include "fpm/solvers/Pupils.h"
+#include "fpm/solvers/Solve.hxx"
 
 /** The whole reconstruction: bands of tiles, as many rows at a time as memory allows, solved and then blended. */
 namespace cudamicroscopy::fpm

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "fpm/Plan.h"
 
-#include "fpm/DarkFrames.h"
-#include "fpm/Optics.h"
+#include "fpm/frames/DarkFrames.h"
+#include "fpm/setup/Optics.h"
 
 #include <algorithm>
 

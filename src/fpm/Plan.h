@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/Complex.h"
-#include "fpm/Batch.h"
 #include "fpm/Parameters.h"
+#include "fpm/solvers/Batch.h"
 
-#include "fpm/TileAxis.h"
+#include "fpm/mosaic/TileAxis.h"
 
 namespace cudamicroscopy::fpm
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cpu/Loops.h"
-#include "fpm/Trials.hxx"
+#include "fpm/calibration/Trials.hxx"
 
 namespace cudamicroscopy::fpm
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cuda/Loops.cuh"
-#include "fpm/Trials.hxx"
+#include "fpm/calibration/Trials.hxx"
 
 namespace cudamicroscopy::fpm
 {

@@ -2,9 +2,9 @@
 #include "itk/Fpm.h"
 #include "cpu/Executor.h"
 #include "cpu/Parallel.h"
-#include "fpm/Alignment.h"
-#include "fpm/BrightField.h"
 #include "fpm/Reconstruct.h"
+#include "fpm/calibration/Alignment.h"
+#include "fpm/frames/BrightField.h"
 #include "itkFrameGeometryBridge.h"
 
 namespace itk::CudaMicroscopyBridge

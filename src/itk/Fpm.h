@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "fpm/Canvas.h"
 #include "fpm/Plan.h"
+#include "fpm/pictures/Canvas.h"
 #include "itk/Bridge.h"
 #include "itkFourierPtychographyBridge.h"
 

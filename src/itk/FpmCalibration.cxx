@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Calibrate.h"
+#include "fpm/calibration/Calibrate.h"
 #include "itk/Fpm.h"
 
 namespace itk::CudaMicroscopyBridge

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Color.h"
+#include "fpm/pictures/Color.h"
 #include "itk/Fpm.h"
 
 namespace itk::CudaMicroscopyBridge

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Preview.h"
+#include "fpm/pictures/Preview.h"
 #include "itk/Fpm.h"
 
 namespace itk::CudaMicroscopyBridge

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Simulate.h"
+#include "fpm/simulation/Simulate.h"
 #include "itk/Fpm.h"
 #include "itkFrameGeometryBridge.h"
 

@@ -5,8 +5,8 @@
 #include "cli/io/ImageFile.h"
 #include "cli/io/ItkImage.h"
 #include "fpm/Reconstruct.h"
-#include "fpm/Steps.h"
-#include "fpm/Survey.h"
+#include "fpm/frames/Survey.h"
+#include "fpm/solvers/Steps.h"
 #include "itkFourierPtychographyImageFilter.h"
 
 #include <fstream>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Alignment.h"
-#include "fpm/Optics.h"
 #include "fpm/Recording.h"
-#include "fpm/SetupJson.h"
+#include "fpm/calibration/Alignment.h"
+#include "fpm/setup/Optics.h"
+#include "fpm/setup/SetupJson.h"
 #include "itkFourierPtychographyCalibrator.h"
 #include "support/Backends.h"
 #include "support/Images.h"

@@ -2,8 +2,8 @@
 // The fused and plain forms, the two back ends, pieces and the whole must all be one algorithm.
 #include "cuda/Dispatch.h"
 #include "fpm/Reconstruct.h"
-#include "fpm/SetupJson.h"
-#include "fpm/Simulate.h"
+#include "fpm/setup/SetupJson.h"
+#include "fpm/simulation/Simulate.h"
 #include "support/Backends.h"
 
 #include <hwy/targets.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/PhaseLinks.h"
-#include "fpm/Survey.h"
-#include "fpm/TileAxis.h"
+#include "fpm/frames/Survey.h"
+#include "fpm/mosaic/PhaseLinks.h"
+#include "fpm/mosaic/TileAxis.h"
 
 #include <gmock/gmock.h>
 #include <random>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "fpm/Optics.h"
-#include "fpm/SetupJson.h"
+#include "fpm/setup/Optics.h"
+#include "fpm/setup/SetupJson.h"
 #include "support/Backends.h"
 
 #include <nlohmann/json.hpp>

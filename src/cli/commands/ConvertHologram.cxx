@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // to-off-axis, to-horizontal-parallax and compensate-color.
-#include "cli/SeriesRun.h"
+#include "cli/holography/SeriesRun.h"
 #include "itkChromaticCompensationImageFilter.h"
 #include "itkHorizontalParallaxHologramImageFilter.h"
 #include "itkOffAxisHologramImageFilter.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cli/FpmFrames.h"
-#include "cli/FpmPieces.h"
-#include "cli/FpmResults.h"
-#include "cli/StackSource.h"
+#include "cli/fpm/Frames.h"
+#include "cli/fpm/Pieces.h"
+#include "cli/fpm/Results.h"
+#include "cli/fpm/StackSource.h"
 #include "itkFourierPtychographyImageFilter.h"
 
 namespace cudamicroscopy::cli

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cli/FpmFrames.h"
+#include "cli/fpm/Frames.h"
 #include "cli/io/TextFile.h"
 
 namespace cudamicroscopy::cli

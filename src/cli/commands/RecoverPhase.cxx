@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // demodulate, phase-shifting and unwrap.
 #include "cli/Masks.h"
-#include "cli/SeriesRun.h"
+#include "cli/holography/SeriesRun.h"
 #include "itkOffAxisDemodulationImageFilter.h"
 #include "itkPhaseShiftingDemodulationImageFilter.h"
 #include "itkPhaseUnwrapImageFilter.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // propagate and autofocus.
-#include "cli/SeriesRun.h"
+#include "cli/holography/SeriesRun.h"
 #include "itkAutofocusImageFilter.h"
 #include "itkWavePropagationImageFilter.h"
 

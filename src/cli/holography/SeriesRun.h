@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/holography/Holograms.h"
+#include "cli/io/ItkImage.h"
+
+#include <optional>
+
+/** Runs a holography filter over a series a few frames at a time, so that memory does not grow with its length. */
+namespace cudamicroscopy::cli
+{
+template <typename T>
+using RealSeries = itk::Image<T, 3>;
+template <typename T>
+using FieldSeries = itk::Image<std::complex<T>, 3>;
+
+/** Where results go: the parameter "output" if they are real, and else --field, --amplitude and --phase. */
+class SeriesOutput
+{
+public:
+  /** header has three dimensions; a single plane is written with two, unless the host wants volumes. */
+  SeriesOutput(Job & job, Header header);
+
+  /** Writes the next planes, and passes on the warnings that are new. */
+  void
+  Append(const void * pixels, std::size_t planes, const std::vector<std::string> & warnings);
+
+  /** How many planes to compute at a time. */
+  std::size_t
+  Batch() const;
+
+private:
+  Job &                         m_Job;
+  Header                        m_Header;
+  std::optional<ComplexOutputs> m_Complex;
+  std::unique_ptr<ImageWriter>  m_Real;
+};
+
+template <typename TFilter>
+typename TFilter::Pointer
+NewMonochromaticFilter(Job & job)
+{
+  auto filter = job.NewFilter<TFilter>();
+  filter->SetWavelength(job.arguments.Number("wavelength"));
+  filter->SetMediumIndex(job.arguments.Number("medium-index"));
+  return filter;
+}
+
+template <typename TFilter>
+void
+SetBackground(const Job & job, const Holograms & holograms, TFilter & filter)
+{
+  if (job.arguments.Has("background"))
+  {
+    filter.SetBackground(ToImage<typename TFilter::BackgroundImageType>(holograms.ReadCompanion("background")));
+  }
+}
+
+/** Checks the settings and the outputs against the whole series, with no pixels read. */
+template <typename TFilter>
+SeriesOutput
+PlanOutput(Job & job, const Holograms & holograms, TFilter & filter)
+{
+  const auto whole = TFilter::InputImageType::New();
+  SetGeometry(holograms.GetHeader(), *whole);
+  filter.SetInput(whole);
+  filter.UpdateOutputInformation();
+  return { job, HeaderOf(*filter.GetOutput()) };
+}
+
+/** Filters some frames, which keep their numbers in the series, and writes the result. */
+template <typename TFilter>
+void
+FilterFrames(Job &          job,
+             Holograms &    holograms,
+             std::size_t    first,
+             std::size_t    count,
+             TFilter &      filter,
+             SeriesOutput & output)
+{
+  const auto frames = ToImage<typename TFilter::InputImageType>(holograms.Read(first, count));
+  auto       region = frames->GetLargestPossibleRegion();
+  region.SetIndex(2, static_cast<itk::IndexValueType>(first));
+  frames->SetRegions(region);
+  filter.SetInput(frames);
+  const auto total = static_cast<double>(holograms.Count());
+  job.SetProgressRange(static_cast<double>(first) / total, static_cast<double>(first + count) / total);
+  job.Timed("compute", [&] { filter.UpdateLargestPossibleRegion(); });
+  output.Append(
+    filter.GetOutput()->GetBufferPointer(), filter.GetOutput()->GetBufferedRegion().GetSize(2), filter.GetWarnings());
+}
+
+/** Calls visit(first, count) for batches of frames, from begin to the end of the series. */
+void
+ForEachBatch(std::size_t                                           begin,
+             std::size_t                                           end,
+             std::size_t                                           batch,
+             const std::function<void(std::size_t, std::size_t)> & visit);
+
+/** The whole job, for a filter that takes each frame on its own. afterBatch may pass findings on to the next. */
+template <typename TFilter>
+void
+FilterSeries(
+  Job &                         job,
+  Holograms &                   holograms,
+  TFilter &                     filter,
+  const std::function<void()> & afterBatch = [] {})
+{
+  SeriesOutput output = PlanOutput(job, holograms, filter);
+  ForEachBatch(0, holograms.Count(), output.Batch(), [&](std::size_t first, std::size_t count) {
+    FilterFrames(job, holograms, first, count, filter, output);
+    afterBatch();
+  });
+}
+} // namespace cudamicroscopy::cli

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "fpm/frames/Survey.h"
+
+#include "core/Lattice.h"
+#include "cpu/Parallel.h"
+#include "fpm/frames/DarkFrames.h"
+#include "fpm/setup/Optics.h"
+#include "fpm/solvers/Batch.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace cudamicroscopy::fpm
+{
+namespace
+{
+/** Light this near the NA's edge, as a share of the NA, may be on either side of it in a real microscope. */
+constexpr double Doubt = 0.2;
+
+/** From the frames' values on the lattice, which it reorders. */
+Survey
+SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads)
+{
+  const auto intensity = [&](double value) {
+    const double counts = value - setup.blackLevel;
+    return setup.valuesAreAmplitude ? counts * std::abs(counts) : counts;
+  };
+  Survey survey(samples.size.z);
+  cpu::ParallelFor(threads, samples.size.z, [&](Index frame) {
+    float * const begin = &samples(0, 0, frame);
+    float * const end = begin + samples.sliceStride;
+    RequireFinite(std::all_of(begin, end, IsFinite<float>), frame);
+    const double mode = Max(intensity(HalfSampleMode(begin, end)), 0.0);
+    const double total =
+      std::accumulate(begin, end, 0.0, [&](double sum, float value) { return sum + intensity(value); });
+    survey[frame] = { setup.LedsAtOnce(frame) > 1 ? Max(intensity(*begin), 0.0) : mode,
+                      total / static_cast<double>(end - begin),
+                      intensity(end[-1]) };
+  });
+  return survey;
+}
+} // namespace
+
+double
+HalfSampleMode(float * begin, float * end)
+{
+  std::sort(begin, end);
+  while (end - begin > 2)
+  {
+    const auto half = (end - begin + 1) / 2;
+    float *    narrowest = begin;
+    for (float * first = begin; first + half <= end; ++first)
+    {
+      narrowest = first[half - 1] - first[0] < narrowest[half - 1] - narrowest[0] ? first : narrowest;
+    }
+    begin = narrowest;
+    end = narrowest + half;
+  }
+  return (double{ begin[0] } + end[-1]) / 2;
+}
+
+void
+RequireLitFrames(const Setup & setup, Extent frames, const Survey & survey)
+{
+  Require(std::any_of(survey.begin(), survey.end(), [](const FrameLevels & levels) { return levels.brightest > 0; }),
+          "All frames are black, with nothing above the black level of ",
+          setup.blackLevel,
+          "; check the recording and black_level.");
+  for (Index frame = 0; frame < frames.z; ++frame)
+  {
+    Require(survey[frame].brightest > 0 || DirectionRange(setup, frames, frame)[1] > (1 - Doubt) * setup.objectiveNa,
+            "Frame ",
+            frame + 1,
+            " of ",
+            frames.z,
+            " is black though its LED is inside the NA; check that it was recorded, and the order of the frames.");
+  }
+}
+
+std::vector<double>
+Backgrounds(const Setup & setup, Extent frames, const Survey & survey)
+{
+  std::vector<double> backgrounds(frames.z);
+  std::vector<Index>  others;
+  std::vector<double> levels;
+  for (Index frame = 0; frame < frames.z; ++frame)
+  {
+    backgrounds[frame] = survey[frame].floor;
+    DirectionRange(setup, frames, frame)[0] > (1 + Doubt) * setup.objectiveNa
+      ? levels.push_back(backgrounds[frame] / setup.Exposure(frame))
+      : others.push_back(frame);
+  }
+  std::sort(levels.begin(), levels.end());
+  for (const Index frame : others)
+  {
+    backgrounds[frame] = levels.empty() ? 0 : levels[levels.size() / 2] * setup.Exposure(frame);
+  }
+  return backgrounds;
+}
+
+Survey
+SurveyFrames(const Parameters &                         parameters,
+             Extent                                     frames,
+             unsigned                                   threads,
+             const std::function<AnyConstView(Index)> & fetchRow)
+{
+  const Lattice      lattice(frames);
+  std::vector<float> values(lattice.size.Count());
+  const auto         samples = DenseView(values.data(), lattice.size);
+  for (Index y = 0; y < lattice.size.y; ++y)
+  {
+    const bool hasDark = parameters.darkFrames.size.Count() > 0;
+    const auto dark =
+      hasDark ? DarkLevels(parameters.darkFrames, { 0, lattice.Row(y) }, { frames.x, 1, frames.z }) : Array<float>{};
+    const auto blackLevel = static_cast<float>(parameters.setup.blackLevel);
+    VisitFrames(fetchRow(lattice.Row(y)), [&](auto row) {
+      cpu::ParallelRuns(threads, frames.z, 32, [&](Index begin, Index end) {
+        for (Index frame = begin; frame < end; ++frame)
+        {
+          for (Index x = 0; x < lattice.size.x; ++x)
+          {
+            samples(x, y, frame) = row(lattice.Column(x), 0, frame) -
+                                   (hasDark ? dark(lattice.Column(x), 0, Min(frame, dark.size.z - 1)) - blackLevel : 0);
+          }
+        }
+      });
+    });
+  }
+  return SurveySamples(parameters.setup, samples, threads);
+}
+
+Survey
+SurveyFrames(const Parameters & parameters, const AnyConstView & frames)
+{
+  return SurveyFrames(parameters, frames.size, 1, [&](Index y) {
+    return frames.Crop({ 0, y }, { frames.size.x, 1, frames.size.z });
+  });
+}
+} // namespace cudamicroscopy::fpm

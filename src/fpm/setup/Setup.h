@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/View.h"
+#include "fpm/setup/LedGrid.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace cudamicroscopy::fpm
+{
+constexpr Index MostFrames = 65536;
+
+constexpr Index MostLedsAtOnce = 256;
+
+/** The microscope, as in setup.json. One of ledPositionMm and illuminationNa is filled. */
+struct Setup
+{
+  double                 wavelengthUm = 0;
+  double                 objectiveNa = 0;
+  double                 magnification = 0;
+  double                 cameraPixelUm = 0;
+  double                 ledHeightMm = 0;
+  std::vector<Pair>      ledPositionMm;
+  std::optional<LedGrid> ledGrid; // what ledPositionMm was made from, if anything
+  std::vector<Pair>      illuminationNa;
+  bool                   valuesAreAmplitude = false;
+  double                 blackLevel = 0;
+  std::vector<double>    exposure;
+  double                 defocusUm = 0;
+  std::optional<Pair>    axisPixel;
+  double                 saturationLevel = std::numeric_limits<double>::infinity();
+  /** The LEDs that light each frame. Empty gives each LED a frame of its own. */
+  std::vector<std::vector<int>> frameLeds;
+  /** Shaped as frameLeds, or empty for weights of 1. */
+  std::vector<std::vector<double>> frameLedWeights;
+
+  bool
+  operator==(const Setup & other) const
+  {
+    const auto all = [](const Setup & s) {
+      return std::tie(s.wavelengthUm,
+                      s.objectiveNa,
+                      s.magnification,
+                      s.cameraPixelUm,
+                      s.ledHeightMm,
+                      s.ledPositionMm,
+                      s.ledGrid,
+                      s.illuminationNa,
+                      s.valuesAreAmplitude,
+                      s.blackLevel,
+                      s.exposure,
+                      s.defocusUm,
+                      s.axisPixel,
+                      s.saturationLevel,
+                      s.frameLeds,
+                      s.frameLedWeights);
+    };
+    return all(*this) == all(other);
+  }
+
+  Index
+  LedCount() const
+  {
+    return static_cast<Index>(ledPositionMm.size() + illuminationNa.size());
+  }
+
+  Index
+  FrameCount() const
+  {
+    return frameLeds.empty() ? LedCount() : static_cast<Index>(frameLeds.size());
+  }
+
+  int
+  LedsAtOnce(Index frame) const
+  {
+    return frameLeds.empty() ? 1 : static_cast<int>(frameLeds[frame].size());
+  }
+
+  /** Calls visit(led, weight) for each LED that lights a frame. */
+  template <typename TVisitor>
+  void
+  ForEachLed(Index frame, const TVisitor & visit) const
+  {
+    for (int i = 0; i < LedsAtOnce(frame); ++i)
+    {
+      visit(frameLeds.empty() ? static_cast<int>(frame) : frameLeds[frame][i],
+            frameLedWeights.empty() ? 1 : frameLedWeights[frame][i]);
+    }
+  }
+
+  double
+  HeaviestWeight(Index frame) const
+  {
+    return frameLedWeights.empty() ? 1
+                                   : *std::max_element(frameLedWeights[frame].begin(), frameLedWeights[frame].end());
+  }
+
+  double
+  SamplePixelUm() const
+  {
+    return cameraPixelUm / magnification;
+  }
+
+  /** The frequency of a unit direction sine, in cycles a camera pixel. */
+  double
+  CyclesPerPixel() const
+  {
+    return SamplePixelUm() / wavelengthUm;
+  }
+
+  double
+  Exposure(Index frame) const
+  {
+    return exposure.empty() ? 1 : exposure[frame];
+  }
+};
+
+/** Refuses a setup that is incomplete or that no microscope can have, naming the key. */
+void
+Validate(const Setup & setup);
+} // namespace cudamicroscopy::fpm

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "core/Executor.h"
+#include "core/Random.h"
+#include "core/Saturate.h"
+#include "core/Totals.h"
+#include "fpm/setup/Optics.h"
+#include "fpm/simulation/Simulate.h"
+#include "fpm/solvers/Batch.h"
+
+/** The forward model: each LED's true wavefront through the object and the pupil, then the camera. */
+namespace cudamicroscopy::fpm
+{
+namespace simulation
+{
+/** Camera pixels simulated beyond each edge, over which the object fades out, so that nothing wraps around. */
+constexpr Index Margin = 64;
+
+HOST_DEVICE inline Index
+Mirror(Index i, Index size)
+{
+  const Index folded = (i < 0 ? -1 - i : i) % (2 * size);
+  return folded < size ? folded : 2 * size - 1 - folded;
+}
+
+HOST_DEVICE inline float
+MarginFade(Index i, Index size, Index margin)
+{
+  // The step is slow, since an abrupt edge would diffract light into the dark-field frames.
+  const auto beyond = static_cast<float>(Max(-i, i - (size - 1))) / static_cast<float>(margin);
+  return beyond <= 0 ? 1 : 0.5F * std::erfc(5.5F * (beyond - 0.55F));
+}
+
+template <typename TExecutor>
+void
+Extend(TExecutor & executor, View<const ComplexFloat> object, Extent seen, Index margin, View<ComplexFloat> extended)
+{
+  const Index flawless = FlawlessSlices(executor, extended.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    const ComplexFloat value = object(Mirror(x - margin, object.size.x), Mirror(y - margin, object.size.y));
+    extended(x, y) = value * (MarginFade(x - margin, seen.x, margin) * MarginFade(y - margin, seen.y, margin));
+    return Flaw(Norm(value));
+  });
+  Require(flawless == 1, "The object holds NaN or infinity; replace those samples.");
+}
+
+template <typename TExecutor>
+void
+Illuminate(TExecutor &                  executor,
+           const SimulationParameters & parameters,
+           Extent                       frames,
+           Index                        led,
+           View<const ComplexFloat>     object,
+           View<ComplexFloat>           lit)
+{
+  // All lengths are in wavelengths.
+  const Setup & setup = parameters.setup;
+  const double  sample = setup.CyclesPerPixel() / parameters.upsampling;
+  if (setup.ledPositionMm.empty())
+  {
+    const double slopeX = setup.illuminationNa[led][0] * sample;
+    const double slopeY = setup.illuminationNa[led][1] * sample;
+    ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+      lit(x, y) = object(x, y) * PhasorAs<float>(int(x) * slopeX + int(y) * slopeY);
+    });
+    return;
+  }
+  const double perMm = 1000 / setup.wavelengthUm;
+  const Pair   corner = SamplePointMm(setup, frames, { -Margin, -Margin });
+  const double left = (corner[0] - setup.ledPositionMm[led][0]) * perMm;
+  const double top = (corner[1] - setup.ledPositionMm[led][1]) * perMm;
+  const double height = setup.ledHeightMm * perMm;
+  ForEach(executor, lit.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    lit(x, y) =
+      object(x, y) *
+      PhasorAs<float>(std::sqrt(Square(left + int(x) * sample) + Square(top + int(y) * sample) + Square(height)));
+  });
+}
+
+template <typename TExecutor>
+void
+PassPupil(TExecutor & executor, const Setup & setup, View<const ComplexFloat> spectrum, View<ComplexFloat> passed)
+{
+  const double sineX = 1 / (setup.CyclesPerPixel() * static_cast<double>(passed.size.x));
+  const double sineY = 1 / (setup.CyclesPerPixel() * static_cast<double>(passed.size.y));
+  const double naSquared = Square(setup.objectiveNa);
+  const double defocus = setup.defocusUm / setup.wavelengthUm;
+  const float  scale = 1 / static_cast<float>(spectrum.size.Count());
+  ForEach(executor, passed.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    const Index  binX = SignedBin(x, passed.size.x);
+    const Index  binY = SignedBin(y, passed.size.y);
+    const double sineSquared = Square(int(binX) * sineX) + Square(int(binY) * sineY);
+    passed(x, y) = sineSquared > naSquared
+                     ? ComplexFloat{}
+                     : spectrum(BinIndex(binX, spectrum.size.x), BinIndex(binY, spectrum.size.y)) *
+                         PhasorAs<float>(DefocusTurns(defocus, sineSquared)) * scale;
+  });
+}
+
+/** LEDs are not coherent with each other, so their intensities add. */
+template <typename TExecutor>
+void
+AddLight(TExecutor & executor, View<const ComplexFloat> field, float weight, View<float> light)
+{
+  ForEach(executor, light.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    light(x, y) += weight * Norm(field(x + Margin, y + Margin));
+  });
+}
+
+template <typename TExecutor, typename TPixel>
+void
+Record(TExecutor &                  executor,
+       const SimulationParameters & parameters,
+       Index                        frame,
+       View<const float>            light,
+       View<TPixel>                 image)
+{
+  const bool          counts = parameters.photons > 0;
+  const double        exposure = parameters.setup.Exposure(frame);
+  const double        gain = counts ? parameters.photons : 1;
+  const double        background = parameters.background;
+  const double        readNoise = parameters.readNoise;
+  const double        blackLevel = parameters.setup.blackLevel;
+  const bool          amplitude = parameters.setup.valuesAreAmplitude;
+  const double        saturation = parameters.setup.saturationLevel;
+  const std::uint64_t seed = parameters.seed;
+  ForEach(executor, image.size, [=] HOST_DEVICE(Index x, Index y, Index) {
+    Random       random(seed, (frame * image.size.y + y) * image.size.x + x);
+    const double mean = (light(x, y) * gain + background) * exposure;
+    const double value = (counts ? random.Poisson(mean) : mean) + (readNoise > 0 ? readNoise * random.Normal() : 0);
+    image(x, y) = Saturate<TPixel>(Min((amplitude ? std::sqrt(Max(value, 0.0)) : value) + blackLevel, saturation));
+  });
+}
+} // namespace simulation
+
+template <typename TExecutor>
+void
+SimulateOn(TExecutor &                      executor,
+           const SimulationParameters &     parameters,
+           const View<const ComplexFloat> & object,
+           const AnyView &                  frames,
+           const Progress &                 progress)
+{
+  using namespace simulation;
+  const Index u = parameters.upsampling;
+  const auto  field = executor.template Allocate<ComplexFloat>(
+    { FastFftSize(frames.size.x + 2 * Margin), FastFftSize(frames.size.y + 2 * Margin) });
+  const auto extended = executor.template Allocate<ComplexFloat>({ field.size.x * u, field.size.y * u });
+  Extend(executor, executor.Fetch(object), { frames.size.x * u, frames.size.y * u }, Margin * u, extended);
+  const auto lit = executor.template Allocate<ComplexFloat>(extended.size);
+  const auto light = executor.template Allocate<float>({ frames.size.x, frames.size.y });
+  for (Index frame = 0; frame < frames.size.z; ++frame)
+  {
+    executor.Zero(light);
+    parameters.setup.ForEachLed(frame, [&](int led, double weight) {
+      Illuminate(executor, parameters, frames.size, led, extended, lit);
+      executor.Fft(lit, FftDirection::Forward);
+      PassPupil(executor, parameters.setup, lit, field);
+      executor.Fft(field, FftDirection::Inverse);
+      AddLight(executor, field, static_cast<float>(weight), light);
+    });
+    VisitFrames(frames, [&](auto typed) {
+      const auto target = typed.Slices(frame, 1);
+      const auto image = executor.Stage(target);
+      Record(executor, parameters, frame, light, image);
+      executor.Deliver(image, target);
+    });
+    progress.Report(Ratio(frame + 1, frames.size.z));
+  }
+}
+} // namespace cudamicroscopy::fpm
