@@ -84,6 +84,10 @@ CudaMicroscopy_EXPORT ImageRegion<3>
 CudaMicroscopy_EXPORT FpmSurvey
 SurveyFpmFrames(const FpmSettings & settings, const ImageRegion<3> & whole, unsigned int threads, const Fetch & fetch);
 
+/** The same for frames that are held whole, on the host or the device. */
+CudaMicroscopy_EXPORT FpmSurvey
+SurveyFpmFrames(const Context & context, const FpmSettings & settings, const Pixels & frames);
+
 CudaMicroscopy_EXPORT FpmFindings
 ReconstructFpm(Context &                   context,
                const FpmSettings &         settings,

@@ -232,10 +232,10 @@ private:
   CudaMicroscopyBridge::FpmSettings
   Settings() const;
 
-  /** Estimates the backgrounds unless they are given or known, from the input's buffer or by pulling rows through it.
-   */
+  /** Estimates the backgrounds unless they are given or known: in a run, from the input's buffer; before it, with no
+   * context, by pulling rows through the pipeline. */
   void
-  SurveyFrames(bool pull);
+  SurveyFrames(const CudaMicroscopyBridge::Context * context);
 
   FourierPtychographySetup::ConstPointer m_Setup;
   FourierPtychographyEnums::Solver       m_Solver{ FourierPtychographyEnums::Solver::Sequential };

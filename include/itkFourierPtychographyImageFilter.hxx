@@ -70,23 +70,25 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::GenerateInputRequeste
   const auto region = CudaMicroscopyBridge::FpmInputRegion(Settings(), *input, *this->GetOutput(), m_Sweep);
   if (region != input->GetLargestPossibleRegion())
   {
-    SurveyFrames(true);
+    SurveyFrames(nullptr);
   }
   input->SetRequestedRegion(region);
 }
 
 template <typename TInputImage, typename TOutputImage>
 void
-FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(bool pull)
+FourierPtychographyImageFilter<TInputImage, TOutputImage>::SurveyFrames(const CudaMicroscopyBridge::Context * context)
 {
   if (!m_Backgrounds.empty() || !m_Survey.Backgrounds.empty())
   {
     return;
   }
-  m_Survey = CudaMicroscopyBridge::SurveyFpmFrames(Settings(),
-                                                   this->GetInput()->GetLargestPossibleRegion(),
-                                                   this->GetNumberOfWorkUnits(),
-                                                   CudaMicroscopyBridge::FetchFrom(this->GetInput(), pull));
+  const TInputImage * input = this->GetInput();
+  m_Survey = context != nullptr ? CudaMicroscopyBridge::SurveyFpmFrames(*context, Settings(), input)
+                                : CudaMicroscopyBridge::SurveyFpmFrames(Settings(),
+                                                                        input->GetLargestPossibleRegion(),
+                                                                        this->GetNumberOfWorkUnits(),
+                                                                        CudaMicroscopyBridge::FetchFrom(input, true));
   if (!m_Survey.Warning.empty())
   {
     itkWarningMacro(<< m_Survey.Warning);
@@ -97,7 +99,7 @@ template <typename TInputImage, typename TOutputImage>
 void
 FourierPtychographyImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
 {
-  SurveyFrames(false);
+  SurveyFrames(&context);
   m_Findings = CudaMicroscopyBridge::ReconstructFpm(
     context, Settings(), GetBackgroundsUsed(), this->GetInput(), this->GetOutput(), m_Sweep);
   m_LastRun.Modified();

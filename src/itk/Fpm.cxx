@@ -27,6 +27,14 @@ StorePupils(const cm::fpm::Plan & plan, const cm::fpm::Findings & findings, unsi
                                     OutputView(&pupils).As<cm::ComplexFloat>());
   }
 }
+
+FpmSurvey
+Conclude(const cm::fpm::Plan & plan, const cm::fpm::Survey & survey)
+{
+  const auto & setup = plan.parameters.setup;
+  cm::fpm::RequireLitFrames(setup, plan.frames, survey);
+  return { cm::fpm::Backgrounds(setup, plan.frames, survey), cm::fpm::BrightFieldWarning(setup, plan.frames, survey) };
+}
 } // namespace
 
 ImageRegion<3>
@@ -130,17 +138,21 @@ FpmSurvey
 SurveyFpmFrames(const FpmSettings & settings, const ImageRegion<3> & whole, unsigned int threads, const Fetch & fetch)
 {
   return Guarded([&] {
-    const auto   plan = PlanOf(settings, whole);
-    const auto & setup = plan.parameters.setup;
-    const auto   survey = cm::fpm::SurveyFrames(
+    const auto plan = PlanOf(settings, whole);
+    const auto survey = cm::fpm::SurveyFrames(
       plan.parameters, plan.frames, std::min(threads, cm::cpu::DefaultThreads()), [&](cm::Index y) {
         const auto row = RegionOf({ { 0, plan.frames.x }, { y, y + 1 } }, whole);
         return HostView(fetch(row), row);
       });
-    cm::fpm::RequireLitFrames(setup, plan.frames, survey);
-    return FpmSurvey{ cm::fpm::Backgrounds(setup, plan.frames, survey),
-                      cm::fpm::BrightFieldWarning(setup, plan.frames, survey) };
+    return Conclude(plan, survey);
   });
+}
+
+FpmSurvey
+SurveyFpmFrames(const Context & context, const FpmSettings & settings, const Pixels & frames)
+{
+  const auto plan = PlanOf(settings, frames.Whole);
+  return Conclude(plan, cm::fpm::SurveyFrames(plan.parameters, NearestView(frames, frames.Whole), context));
 }
 
 FpmFindings

@@ -74,12 +74,7 @@ FpmSolve(benchmark::State & state, void (*configure)(fpm::Parameters &))
       fpm::Parameters parameters = recording->parameters;
       configure(parameters);
       Time(state, executor, [&] {
-        std::vector<std::uint16_t> row;
-        const auto survey = fpm::SurveyFrames(parameters, frames.size, executor.Threads(), [&](Index y) {
-          const Extent size{ frames.size.x, 1, frames.size.z };
-          row = executor.ToVector(frames.Crop({ 0, y }, size));
-          return DenseView(row.data(), size);
-        });
+        const auto survey = fpm::SurveyFrames(parameters, frames, context);
         parameters.backgrounds = fpm::Backgrounds(parameters.setup, frames.size, survey);
         fpm::Reconstruct(context, fpm::Plan(parameters, frames.size), { frames }, {}, output);
       });

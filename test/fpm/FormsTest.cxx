@@ -2,6 +2,7 @@
 // The fused and plain forms, the two back ends, pieces and the whole must all be one algorithm.
 #include "cuda/Dispatch.h"
 #include "fpm/Reconstruct.h"
+#include "fpm/frames/Survey.h"
 #include "fpm/setup/SetupJson.h"
 #include "fpm/simulation/Simulate.h"
 #include "support/Backends.h"
@@ -129,6 +130,10 @@ TEST_P(Forms, FusedEqualsPlainOnEveryInstructionSet)
 
 TEST_P(Forms, FusedEqualsPlainWithAnyAmountOfSharedMemory)
 {
+  if (GetParam() == ItkBackend::CPU)
+  {
+    GTEST_SKIP() << "only the GPU has shared memory";
+  }
   // Short, so that it can run under a race checker.
   Prepare(128, 128, 0.04);
   parameters.epochs = 1;
@@ -139,6 +144,26 @@ TEST_P(Forms, FusedEqualsPlainWithAnyAmountOfSharedMemory)
     ExpectFusedEqualsPlainOnCpu();
     unsetenv("CUDA_MICROSCOPY_SHARED_KB");
   }
+}
+
+TEST_P(Forms, FramesAreSurveyedWhereTheyAre)
+{
+  // The lattice holds every row of these frames, and every odd column.
+  Prepare(128, 40);
+  const auto frames = DenseView(bytes.data(), size);
+  Context    context = MakeContext();
+  Dispatch(context, {}, {}, [&](auto & executor) {
+    const auto survey = fpm::SurveyFrames(parameters, executor.Clone(frames), context);
+    for (Index frame = 0; frame < size.z; ++frame)
+    {
+      double total = 0;
+      for (Index i = 1; i < size.x * size.y; i += 2)
+      {
+        total += (&frames(0, 0, frame))[i];
+      }
+      EXPECT_DOUBLE_EQ(survey.at(frame).mean, total / (64 * 40) - 2.5);
+    }
+  });
 }
 
 TEST_P(Forms, FusedEqualsPlainOnACardWith99Kilobytes)

@@ -57,7 +57,6 @@ ON_BOTH_BACKENDS(Imperfections);
 
 TEST_P(Imperfections, GainsAreRecovered)
 {
-
   std::vector<double> gains(49);
   for (std::size_t frame = 0; frame < gains.size(); ++frame)
   {

@@ -80,7 +80,8 @@ Calibrate(Context & context, const Plan & plan, const AnyConstView & part, Offse
   {
     ofTile.darkFrames = ofTile.darkFrames.Crop(first, { tile.x, tile.y, ofTile.darkFrames.size.z });
   }
-  const Survey survey = SurveyFrames(ofTile, part.Crop({ tiles[0].x, tiles[0].y }, { tile.x, tile.y, part.size.z }));
+  const Survey survey =
+    SurveyFrames(ofTile, part.Crop({ tiles[0].x, tiles[0].y }, { tile.x, tile.y, part.size.z }), context);
 
   SearchResult       result{};
   constexpr Workload workload{ 20, 0, true };

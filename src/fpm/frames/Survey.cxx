@@ -3,6 +3,8 @@
 
 #include "core/Lattice.h"
 #include "cpu/Parallel.h"
+#include "cuda/Device.h"
+#include "cuda/Executor.h"
 #include "fpm/frames/DarkFrames.h"
 #include "fpm/setup/Optics.h"
 #include "fpm/solvers/Batch.h"
@@ -17,10 +19,34 @@ namespace
 /** Light this near the NA's edge, as a share of the NA, may be on either side of it in a real microscope. */
 constexpr double Doubt = 0.2;
 
-/** From the frames' values on the lattice, which it reorders. */
-Survey
-SurveySamples(const Setup & setup, const View<float> & samples, unsigned threads)
+/** Leaves the samples above the black level as they would be with no dark signal. */
+void
+SubtractDark(const Parameters & parameters, const Lattice & lattice, const View<float> & samples)
 {
+  const auto blackLevel = static_cast<float>(parameters.setup.blackLevel);
+  for (Index y = 0; y < lattice.size.y; ++y)
+  {
+    const auto dark = DarkLevels(parameters.darkFrames, { 0, lattice.Row(y) }, { lattice.whole.x, 1, lattice.whole.z });
+    for (Index frame = 0; frame < lattice.size.z; ++frame)
+    {
+      for (Index x = 0; x < lattice.size.x; ++x)
+      {
+        samples(x, y, frame) -= dark(lattice.Column(x), 0, Min(frame, dark.size.z - 1)) - blackLevel;
+      }
+    }
+  }
+}
+
+/** From the frames' values on the lattice. */
+Survey
+SurveySamples(const Parameters & parameters, const Lattice & lattice, std::vector<float> values, unsigned threads)
+{
+  const Setup & setup = parameters.setup;
+  const auto    samples = DenseView(values.data(), lattice.size);
+  if (parameters.darkFrames.size.Count() > 0)
+  {
+    SubtractDark(parameters, lattice, samples);
+  }
   const auto intensity = [&](double value) {
     const double counts = value - setup.blackLevel;
     return setup.valuesAreAmplitude ? counts * std::abs(counts) : counts;
@@ -109,30 +135,34 @@ SurveyFrames(const Parameters &                         parameters,
   const auto         samples = DenseView(values.data(), lattice.size);
   for (Index y = 0; y < lattice.size.y; ++y)
   {
-    const bool hasDark = parameters.darkFrames.size.Count() > 0;
-    const auto dark =
-      hasDark ? DarkLevels(parameters.darkFrames, { 0, lattice.Row(y) }, { frames.x, 1, frames.z }) : Array<float>{};
-    const auto blackLevel = static_cast<float>(parameters.setup.blackLevel);
     VisitFrames(fetchRow(lattice.Row(y)), [&](auto row) {
       cpu::ParallelRuns(threads, frames.z, 32, [&](Index begin, Index end) {
         for (Index frame = begin; frame < end; ++frame)
         {
           for (Index x = 0; x < lattice.size.x; ++x)
           {
-            samples(x, y, frame) = row(lattice.Column(x), 0, frame) -
-                                   (hasDark ? dark(lattice.Column(x), 0, Min(frame, dark.size.z - 1)) - blackLevel : 0);
+            samples(x, y, frame) = row(lattice.Column(x), 0, frame);
           }
         }
       });
     });
   }
-  return SurveySamples(parameters.setup, samples, threads);
+  return SurveySamples(parameters, lattice, std::move(values), threads);
 }
 
 Survey
-SurveyFrames(const Parameters & parameters, const AnyConstView & frames)
+SurveyFrames(const Parameters & parameters, const AnyConstView & frames, const Context & context)
 {
-  return SurveyFrames(parameters, frames.size, 1, [&](Index y) {
+  const unsigned threads = context.threads == 0 ? cpu::DefaultThreads() : context.threads;
+  if constexpr (cuda::IsBuilt)
+  {
+    if (frames.memory == Memory::Device)
+    {
+      cuda::Executor executor(context);
+      return SurveySamples(parameters, Lattice(frames.size), DownloadLattice(executor, frames), threads);
+    }
+  }
+  return SurveyFrames(parameters, frames.size, threads, [&](Index y) {
     return frames.Crop({ 0, y }, { frames.size.x, 1, frames.size.z });
   });
 }

@@ -2,9 +2,15 @@
 #pragma once
 
 #include "core/AnyView.h"
+#include "core/Context.h"
 #include "fpm/Parameters.h"
 
 #include <functional>
+
+namespace cudamicroscopy::cuda
+{
+class Executor;
+}
 
 namespace cudamicroscopy::fpm
 {
@@ -36,9 +42,13 @@ SurveyFrames(const Parameters &                         parameters,
              unsigned                                   threads,
              const std::function<AnyConstView(Index)> & fetchRow);
 
-/** The same for frames that are whole in host memory. */
+/** The same for frames that are whole in host memory, or on the context's device. */
 Survey
-SurveyFrames(const Parameters & parameters, const AnyConstView & frames);
+SurveyFrames(const Parameters & parameters, const AnyConstView & frames, const Context & context = {});
+
+/** The pixels on the Lattice of frames that are on the device. */
+std::vector<float>
+DownloadLattice(cuda::Executor & executor, const AnyConstView & frames);
 
 /** The background of each frame, in intensity counts above the black level.
  *
