@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# The library. Every folder here but cli is part of it, and may have a Sources.cmake for what it generates.
+# The library. Every folder here but cli is part of it, and may have a Sources.cmake for rules of its own.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx *.cu)
 list(FILTER sources EXCLUDE REGEX "/src/cli/")
@@ -45,7 +45,7 @@ if(CudaMicroscopy_WITH_CUDA)
   target_link_libraries(CudaMicroscopy LINK_PRIVATE ${runtime} ${CMAKE_DL_LIBS} "$<$<PLATFORM_ID:Linux>:rt;pthread>")
 endif()
 
-file(GLOB generators CONFIGURE_DEPENDS */Sources.cmake)
-foreach(generator ${generators})
-  include(${generator})
+file(GLOB rule_files CONFIGURE_DEPENDS */Sources.cmake)
+foreach(rule_file ${rule_files})
+  include(${rule_file})
 endforeach()

@@ -24,7 +24,8 @@ UnitOf(const Parameter & parameter, const std::string & item, std::string unit)
                  Spelling(parameter),
                  " has '",
                  item,
-                 "', which needs a unit: nm, um, mm, cm or m, as in 6.5um.");
+                 "', which needs a unit: nm, um, mm, cm or m, as in 6.5um",
+                 parameter.mostCount > 1 ? "; a comma separates two values, so use a point for decimals." : ".");
     return units.at(Lowercase(unit));
   }
   if (parameter.kind == Kind::Bytes)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 # The command. Only it and the tests link ITK's file formats.
 
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageIO ITKNIFTI)
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageIO ITKIOXML ITKNIFTI)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TIFF 4.5 REQUIRED)

@@ -106,6 +106,13 @@ struct Parameter
     complex = true;
     return *this;
   }
+  /** An image that is always RGB, for which Slicer needs a vector volume. */
+  Parameter &
+  Colour()
+  {
+    colour = true;
+    return *this;
+  }
 
   std::string              name;
   Kind                     kind;
@@ -120,6 +127,7 @@ struct Parameter
   std::size_t              mostCount = 1;
   std::string              unit = "mm";
   bool                     complex = false;
+  bool                     colour = false;
 };
 
 using Parameters = std::vector<Parameter>;

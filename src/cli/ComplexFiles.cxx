@@ -167,7 +167,7 @@ RequireComplexOutput(const Job & job)
   const Arguments & arguments = job.arguments;
   RequireUsage(arguments.Has("field") || arguments.Has("amplitude") || arguments.Has("phase") ||
                  arguments.Has("report"),
-               "There is no output; give --field, --amplitude or --phase.");
+               "There is no output; give --field, --amplitude, --phase or --report.");
 }
 
 void

@@ -11,9 +11,10 @@ namespace cudamicroscopy::cli
 std::vector<double>
 ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
 {
-  bool                hasCommas = false;
-  std::vector<double> numbers;
-  int                 lineNumber = 0;
+  bool                     hasCommas = false;
+  std::vector<double>      numbers;
+  std::vector<std::size_t> rowLengths;
+  int                      lineNumber = 0;
   for (std::string line : ReadLines(path))
   {
     ++lineNumber;
@@ -21,6 +22,7 @@ ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
     hasCommas = hasCommas || line.find(',') != std::string::npos;
     std::replace_if(
       line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
+    const std::size_t  before = numbers.size();
     std::istringstream words(line);
     for (std::string word; words >> word;)
     {
@@ -32,6 +34,10 @@ ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
               " of '",
               path,
               "' holds something other than numbers; save plain numbers as UTF-8 text, and start any heading with #.");
+    }
+    if (numbers.size() > before)
+    {
+      rowLengths.push_back(numbers.size() - before);
     }
   }
   Require(!numbers.empty(), "'", path, "' holds no numbers; give a file that does.");
@@ -45,6 +51,14 @@ ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
           " slices, since every comma separates two; give ",
           perSlice,
           " for each slice, with a point for decimals.");
+  Require(perSlice == 1 || slices <= perSlice || rowLengths != std::vector(perSlice, slices),
+          "'",
+          path,
+          "' has ",
+          perSlice,
+          " rows of ",
+          slices,
+          " numbers; transpose it, to one row for each slice.");
   return numbers;
 }
 } // namespace cudamicroscopy::cli

@@ -53,6 +53,30 @@ Add(CLI::App & app, const Parameter & parameter, Given & given)
     ->default_str(parameter.fallback)
     ->required(parameter.required);
 }
+/** CLI11 would first name the required flag that is missing, and not the misspelling. */
+void
+RequireKnownFlags(const Command & command, const std::vector<std::string> & unused)
+{
+  std::vector<std::string> flags;
+  for (const Parameter & parameter : command.parameters)
+  {
+    if (!parameter.positional)
+    {
+      flags.push_back(Spelling(parameter));
+    }
+  }
+  for (const std::string & word : unused)
+  {
+    const std::string flag = word.substr(0, word.find('='));
+    RequireUsage(flag.size() <= 2 || flag.rfind("--", 0) != 0,
+                 command.name,
+                 " has no flag ",
+                 flag,
+                 "; the nearest is ",
+                 Nearest(flag, flags),
+                 ".");
+  }
+}
 } // namespace
 
 std::optional<Invocation>
@@ -79,7 +103,7 @@ ParseCommandLine(int argc, const char * const * argv)
                argv[1],
                "'; the nearest is '",
                Nearest(argv[1], names),
-               "'.");
+               "', and --help lists all.");
   try
   {
     app.parse(argc, argv);
@@ -92,6 +116,10 @@ ParseCommandLine(int argc, const char * const * argv)
   catch (const CLI::ParseError & error)
   {
     const std::vector<std::string> extra = app.remaining(true);
+    if (chosen != names.end())
+    {
+      RequireKnownFlags(Commands()[chosen - names.begin()], extra);
+    }
     RequireUsage(extra.size() < 2 || !std::all_of(extra.begin(), extra.end(), HasImageExtension),
                  extra.size(),
                  " images were not expected; to give a series, name its folder or put the pattern in quotes.");

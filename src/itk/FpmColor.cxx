@@ -24,13 +24,13 @@ FinestFpmChannel(const std::array<const ImageBase<2> *, 3> & channels)
                   size.x,
                   " x ",
                   size.y,
-                  " samples of ",
+                  " samples with a spacing of ",
                   channels[channel]->GetSpacing()[0],
                   " and the green one ",
                   green.x,
                   " x ",
                   green.y,
-                  " of ",
+                  " with ",
                   channels[1]->GetSpacing()[0],
                   "; reconstruct the same region in each colour.");
       finest = size.x > sizeOf(finest).x ? channel : finest;

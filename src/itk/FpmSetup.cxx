@@ -65,7 +65,7 @@ FourierPtychographySetup::Change(T & member, const T & value)
 void
 FourierPtychographySetup::Read(const std::string & fileName)
 {
-  SetJson(Guarded([&] {
+  const std::string text = Guarded([&] {
     constexpr std::uintmax_t largest = 16 << 20;
     std::error_code          failure;
     const auto               bytes = std::filesystem::file_size(fileName, failure);
@@ -75,7 +75,16 @@ FourierPtychographySetup::Read(const std::string & fileName)
     std::ifstream file(fileName, std::ios::binary);
     cm::Require(file.good(), "The setup '", fileName, "' cannot be opened; check its permissions.");
     return std::string(std::istreambuf_iterator<char>(file), {});
-  }));
+  });
+  try
+  {
+    SetJson(text);
+  }
+  catch (ExceptionObject & error)
+  {
+    error.SetDescription(fileName + ": " + error.GetDescription());
+    throw;
+  }
 }
 
 void

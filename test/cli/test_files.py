@@ -7,6 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import nrrd
 import numpy as np
 import pytest
 import tifffile
@@ -61,6 +62,45 @@ def test_imagej_stacks_that_pages_do_not_describe() -> None:
     assert "hyperstack" in succeed("median in.tif out.tif").stderr
     tifffile.imwrite("in.tif", CUBE, imagej=True, metadata={"axes": "ZYX"})
     assert succeed("median in.tif out.tif").stderr == ""
+
+
+def spacing_read_by_the_command(source: str) -> Array:
+    assert succeed(f"median {source} out.nrrd").stderr == ""
+    return np.diag(nrrd.read_header("out.nrrd")["space directions"])
+
+
+def test_imagej_gives_the_spacing_of_slices() -> None:
+    metadata = {"axes": "ZYX", "unit": "um", "spacing": 3}
+    tifffile.imwrite("in.tif", CUBE, imagej=True, resolution=(2, 4), metadata=metadata)
+    np.testing.assert_allclose(spacing_read_by_the_command("in.tif"), [0.0005, 0.00025, 0.003])
+
+
+def test_ome_tiff_gives_its_spacing_and_warns_of_mixed_axes() -> None:
+    sizes = {
+        "PhysicalSizeX": 0.5,
+        "PhysicalSizeY": 250,
+        "PhysicalSizeYUnit": "nm",
+        "PhysicalSizeZ": 3,
+        "PhysicalSizeZUnit": "µm",
+    }
+    tifffile.imwrite("in.ome.tif", CUBE, metadata={"axes": "ZYX", "Name": "a < b", **sizes})
+    np.testing.assert_allclose(spacing_read_by_the_command("in.ome.tif"), [0.0005, 0.00025, 0.003])
+    tifffile.imwrite("in.ome.tif", CUBE.reshape(3, 2, 48, 60), metadata={"axes": "ZCYX"})
+    assert "split it first" in succeed("median in.ome.tif out.tif").stderr
+    Path("in.ome.tif").write_bytes(Path("in.ome.tif").read_bytes().replace(b"</Pix", b"</Pax"))
+    assert "damaged" in succeed("median in.ome.tif out.tif").stderr
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_table_of_shifts(line_end: str) -> None:
+    tiff()("in", CUBE)
+    shifts = np.arange(12).reshape(6, 2) - 5
+    np.savetxt("shifts.csv", shifts, delimiter=",", header="x, y", newline=line_end)
+    succeed("fourier-shift in.tif out.tif --slice-shifts shifts.csv")
+    expected = [np.roll(plane, xy, (1, 0)) for plane, xy in zip(CUBE, shifts, strict=True)]
+    np.testing.assert_allclose(tifffile.imread("out.tif"), expected, atol=1e-3)
+    np.savetxt("shifts.csv", shifts.T, delimiter=",", newline=line_end)
+    refuse("fourier-shift in.tif out.tif --slice-shifts shifts.csv", 1, "transpose it")
 
 
 def test_a_size_past_the_format_is_refused_before_the_work() -> None:
@@ -143,3 +183,22 @@ def test_a_name_in_capitals(way: str) -> None:
 
 def test_a_pattern_that_the_shell_expanded() -> None:
     refuse("fpm 1.tif 2.tif 3.tif --phase p.tif", 2, "pattern in quotes")
+
+
+def test_slips_of_typing_are_named() -> None:
+    tiff()("in", IMAGE)
+    start = "propagate in.tif --amplitude a.tif --distance 1mm"
+    refuse(f"{start} --wavelenght=532nm", 2, "no flag --wavelenght; the nearest is --wavelength.")
+    refuse(f"{start} --wavelength 532nm --pixel-size 6,5um", 2, "use a point for decimals")
+
+
+def test_likely_mistakes_get_a_warning() -> None:
+    tiff()("amplitude", IMAGE)
+    tiff()("phase", IMAGE.astype(np.float32) - 100)
+    colour = "fpm-color amplitude.tif amplitude.tif {} out.png"
+    assert succeed(colour.format("amplitude.tif")).stderr == ""
+    assert "not a phase" in succeed(colour.format("phase.tif")).stderr
+    write_setup()
+    simulate = "fpm-simulate amplitude.tif out.tif --setup setup.json --upsampling 3"
+    assert "--photons" in succeed(f"{simulate} --pixel-type uint16").stderr
+    assert "--photons" not in succeed(simulate).stderr

@@ -123,7 +123,8 @@ def test_a_list_gives_the_order() -> None:
         "# in the order lit",
         f'"{Path(names[0]).resolve()}"',
         "",
-        *(Path(name).name for name in names[1:]),
+        "..\\" + names[1].replace("/", "\\"),
+        *(Path(name).name for name in names[2:]),
     ]
     Path("my frames/order.txt").write_text("\n".join(lines), "utf-8-sig", newline="\r\n")
     np.testing.assert_array_equal(field_of("'my frames/order.txt' --setup setup.json"), expected)
@@ -153,7 +154,9 @@ def test_the_printed_setup_has_what_the_names_tell_and_works_once_filled_in() ->
 
     text = refuse("fpm 'my frames'", 2).stdout
     Path("mine.json").write_text(text)
-    refuse("fpm 'my frames' --setup mine.json --phase p.tif", 1, "wavelength_um")
+    refuse(
+        "fpm 'my frames' --setup mine.json --phase p.tif", 1, "mine.json", 'null in "wavelength_um"'
+    )
     for key, value in {**OPTICS, "led_height_mm": HEIGHT_MM, "pitch_mm": 4}.items():
         text = text.replace(f'"{key}": null', f'"{key}": {value}')
     Path("mine.json").write_text(text)

@@ -164,13 +164,14 @@ def test_fpm_color_joins_three_volumes_into_a_colour_one(modules: Path, host: Sl
     channels = {"red": IMAGE, "green": IMAGE[::-1], "blue": IMAGE[:, ::-1]}
     sources = " ".join(tiff()(name, pixels) for name, pixels in channels.items())
     succeed(f"fpm-color {sources} out.tif")
-    to_ras = np.diag([-0.004, -0.004, 1, 1])  # flat, as fpm leaves its results
+    module = module_of(modules, "fpm-color")
+    assert ElementTree.parse(f"{module}.xml").findtext(".//image[@type='vector']/name") == "output"
     result = host.scene.AddNewNodeByClass("vtkMRMLVectorVolumeNode")
-    values = {name: host.volume(pixels, to_ras) for name, pixels in channels.items()}
-    run_to_the_end(host, module_of(modules, "fpm-color"), {**values, "output": result})
+    values = {name: host.volume(pixels, TO_RAS) for name, pixels in channels.items()}
+    run_to_the_end(host, module, {**values, "output": result})
 
     np.testing.assert_array_equal(pixels_of(result)[0], tifffile.imread("out.tif"))
-    np.testing.assert_allclose(to_ras_of(result), to_ras, atol=1e-9)
+    np.testing.assert_allclose(to_ras_of(result), TO_RAS, atol=1e-9)
 
 
 def test_autofocus_returns_the_distance_of_an_amplitude_and_a_phase(

@@ -45,9 +45,11 @@ def test_setters_take_numpy_numbers(fpm):
         ({"epoch": 3}, "takes no 'epoch'; did you mean 'epochs'"),
         ({"returns": "pupil"}, "has no result 'pupil'; did you mean 'pupils'"),
         ({"pixel_size": 1}, "takes no 'pixel_size'"),
+        ({"epochs": 2.5}, "epochs cannot be 2.5"),
+        ({"tile_size": -1}, "tile_size cannot be -1"),
     ],
 )
-def test_a_wrong_name_is_refused(fpm_frames, fpm_setup, keywords, message):
+def test_a_wrong_keyword_is_refused(fpm_frames, fpm_setup, keywords, message):
     with pytest.raises(TypeError, match=message):
         itk.fourier_ptychography_image_filter(fpm_frames, setup=fpm_setup, **keywords)
 
@@ -55,6 +57,8 @@ def test_a_wrong_name_is_refused(fpm_frames, fpm_setup, keywords, message):
 def test_a_missing_input_is_refused(fpm_setup):
     with pytest.raises(TypeError, match="first argument"):
         itk.fourier_ptychography_image_filter(setup=fpm_setup)
+    with pytest.raises(TypeError, match=r"read 'frames.tif' with itk.imread"):
+        itk.fourier_ptychography_image_filter("frames.tif", setup=fpm_setup)
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,17 @@ def test_fourier_shift_follows_the_definition(backend):
     np.testing.assert_allclose(moved, expected.real, atol=1e-3)
 
 
+@pytest.mark.parametrize("form", [np.asarray, np.ravel, np.ndarray.tolist])
+def test_slice_shifts_are_pairs_or_flat(backend, form):
+    cube = noise((3, 6, 8))
+    shifts = np.array([[1, 0], [0, -2], [3, 1]])
+    expected = [np.roll(plane, xy, (1, 0)) for plane, xy in zip(cube, shifts, strict=True)]
+    moved = itk.fourier_shift_image_filter(cube, slice_shifts=form(shifts), backend=backend)
+    np.testing.assert_allclose(moved, expected, atol=1e-3)
+    with pytest.raises(ValueError, match=r"shape \(2, 3\)"):
+        itk.fourier_shift_image_filter(cube, slice_shifts=shifts.T, backend=backend)
+
+
 def test_continuum_is_the_masked_least_squares_fit(backend):
     cube = noise((20, 1, 6))
     wavelengths = np.geomspace(400, 700, 20)

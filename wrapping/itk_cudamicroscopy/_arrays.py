@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Arrays on their way into a filter, and results on their way out."""
 
+import os
 from types import SimpleNamespace
 from typing import Any
 
@@ -52,6 +53,8 @@ def input_type(template: Any, name: str, ndim: int, dtype: str, rounding: bool =
 
 def input_view(array: ArrayLike, template: Any, name: str) -> Any:
     """`array` as an input of `template`."""
+    if isinstance(array, str | os.PathLike):
+        raise TypeError(f"{name} takes an image or an array; read {array!r} with itk.imread.")
     if is_on_gpu(array):
         raise TypeError(
             f"{name} takes host arrays; itk_cudamicroscopy.device takes those on a GPU."

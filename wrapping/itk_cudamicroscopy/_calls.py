@@ -11,6 +11,8 @@ import itk
 from . import _arrays, _runs
 from ._names import camel_case, snake_case
 
+_TABLES = {"slice_shifts"}  # keywords that may be 2-D arrays, and are no images
+
 
 def needs_pixel_size(cls: Any) -> bool:
     return hasattr(cls, "_needs_pixel_size")
@@ -57,9 +59,10 @@ class Call:
             else _arrays.input_view(image, template, name)
             for image in images
         ]
-        settings = {
-            key: _arrays.keyword_view(value, inputs[0]) if _arrays.is_array(value) else value
+        settings = keywords | {
+            key: _arrays.keyword_view(value, inputs[0])
             for key, value in keywords.items()
+            if _arrays.is_array(value) and key not in _TABLES
         }
         if pixel_size is not None:
             inputs = [_arrays.with_pixel_size(image, pixel_size) for image in inputs]

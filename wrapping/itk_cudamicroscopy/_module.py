@@ -9,6 +9,7 @@ import inspect
 import os
 import pkgutil
 import re
+import reprlib
 from collections.abc import Callable
 from typing import Any
 
@@ -38,7 +39,16 @@ def _plain(value: Any) -> Any:
 def _converting(method: Callable[..., Any], convert: Callable[[Any], Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def call(self: Any, *arguments: Any, **keywords: Any) -> Any:
-        return method(self, *map(convert, arguments), **keywords)
+        converted = [convert(argument) for argument in arguments]
+        try:
+            return method(self, *converted, **keywords)
+        except TypeError as error:
+            # SWIG's own message speaks only of C++ types.
+            if len(arguments) == 1 and str(error).startswith("in method"):
+                name = snake_case(method.__name__.removeprefix("Set"))
+                message = f"{name} cannot be {reprlib.repr(arguments[0])}. {call.__doc__}"
+                raise TypeError(message) from error
+            raise
 
     return call
 

@@ -139,7 +139,8 @@ const Registration registration(
     "Reconstruct a Fourier ptychography recording",
     FpmRecordingParameters() + ComplexOutputParameters() +
       Parameters{
-        Parameter("preview", Kind::OutputImage, "Where to write a picture to judge the result by, such as preview.png"),
+        Parameter("preview", Kind::OutputImage, "Where to write a picture to judge the result by, such as preview.png")
+          .Colour(),
         Parameter("pupils", Kind::OutputImage, "Where to write each tile's complex pupil").Complex(),
         Parameter("calibrate", Kind::Switch, "Correct the setup from the frames first, as fpm-calibrate does") } +
       FpmFrameParameters() +

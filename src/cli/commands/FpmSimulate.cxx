@@ -35,6 +35,10 @@ Simulate(Job & job, const itk::FourierPtychographySetup & setup, const Field & o
     job.Warn(Concatenate(saturated,
                          " pixels are saturated; use fewer photons, or scale the object's amplitude to at most 1."));
   }
+  if (std::is_integral_v<TPixel> && filter->GetPhotons() == 0)
+  {
+    job.Warn("Without --photons a clear object records 1 count, which integer pixels cannot resolve; give --photons.");
+  }
   job.report["upsampling"] = filter->GetUpsamplingUsed();
   job.report["size"] = header.size;
   job.Say(Concatenate("Simulated ",

@@ -43,7 +43,11 @@ Subtract(Job & job, const Raster & file, bool deconvolve)
   job.Timed("compute", [&] { filter.Update(); });
   job.WriteOutput("output", { cube.header, ToRaster(*filter.GetOutput()).pixels });
   job.report["unfitted_pixels"] = filter.GetUnfittedPixels();
-  job.Say(Concatenate(filter.GetUnfittedPixels(), " spectra had too few valid samples, and were left as they are."));
+  job.Say(Concatenate("Fitted a cube of ", cube.header.DescribeSize(), " samples."));
+  if (filter.GetUnfittedPixels() > 0)
+  {
+    job.Say(Concatenate(filter.GetUnfittedPixels(), " spectra had too few valid samples, and were left as they are."));
+  }
   if (deconvolve)
   {
     const std::vector<double> center = deconvolution->GetCenterUsed();

@@ -83,7 +83,7 @@ ToGrey(const Raster & raster, Component component, const std::string & path, std
   Require(!colour || channel || ColoursAreEqual(raster),
           "'",
           path,
-          "' is in colour; choose a channel or save one as a grey image.");
+          "' is in colour; save one channel as a grey image, or give --channel if the command has it.");
   return ExtractChannel(raster, colour ? channel.value_or(0) : 0, component);
 }
 } // namespace cudamicroscopy::cli

@@ -25,8 +25,13 @@ ImageJUsesMicrons(const std::string & description)
 }
 
 void
-CheckImageJStack(const std::string & description, const std::string & path, Header & header)
+ApplyImageJDescription(const std::string & description, const std::string & path, Header & header)
 {
+  if (header.Planes() > 1 && ImageJUsesMicrons(description))
+  {
+    const double microns = std::abs(std::strtod(ValueOf(description, "spacing").c_str(), nullptr));
+    header.spacing[2] = 1e-3 * (microns > 0 ? microns : 1);
+  }
   const auto count = [&](const char * key) {
     return std::max(1.0, std::strtod(ValueOf(description, key).c_str(), nullptr));
   };

@@ -9,7 +9,8 @@ namespace cudamicroscopy::cli
 bool
 ImageJUsesMicrons(const std::string & description);
 
-/** Refuses a stack that has only its first page, and gives the header a caveat if its pages mix several axes. */
+/** Gives the header the slices' spacing, and a caveat if its pages mix several axes. Refuses a stack that has only its
+ * first page. */
 void
-CheckImageJStack(const std::string & description, const std::string & path, Header & header);
+ApplyImageJDescription(const std::string & description, const std::string & path, Header & header);
 } // namespace cudamicroscopy::cli

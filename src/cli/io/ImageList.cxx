@@ -91,11 +91,16 @@ ReadList(const fs::path & list)
   Paths paths;
   for (const std::string & line : ReadLines(list.string()))
   {
-    // Windows puts quotes round a path that is copied.
+    // Windows puts quotes round a path that is copied, and backslashes between its folders.
     constexpr const char * padding = " \t\"";
     if (const std::size_t first = line.find_first_not_of(padding); first != std::string::npos && line[first] != '#')
     {
-      paths.push_back((list.parent_path() / line.substr(first, line.find_last_not_of(padding) + 1 - first)).string());
+      std::string name = line.substr(first, line.find_last_not_of(padding) + 1 - first);
+      if (std::error_code ignored; !fs::exists(list.parent_path() / name, ignored))
+      {
+        std::replace(name.begin(), name.end(), '\\', '/');
+      }
+      paths.push_back((list.parent_path() / name).string());
     }
   }
   Require(!paths.empty(), "The list '", list.string(), "' is empty; give one image's name on each line.");

@@ -23,7 +23,11 @@ ReadLines(const std::string & path)
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     Require(line.find('\0') == std::string::npos, "'", path, "' is not plain text; save it as UTF-8.");
     line.erase(0, line.rfind(byteOrderMark, 0) == 0 ? byteOrderMark.size() : 0);
-    lines.push_back(line.erase(line.find_last_not_of('\r') + 1));
+    std::istringstream parts(line.erase(line.find_last_not_of('\r') + 1) + '\r');
+    for (std::string part; std::getline(parts, part, '\r');)
+    {
+      lines.push_back(part);
+    }
   }
   return lines;
 }

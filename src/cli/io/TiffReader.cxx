@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/io/ImageJ.h"
+#include "cli/io/Ome.h"
 #include "cli/io/Tiff.h"
 #include "cli/io/TiffHandle.h"
 #include "cpu/Parallel.h"
@@ -103,7 +104,8 @@ HeaderOf(const TiffHandle & tiff, const Layout & layout, std::size_t pages, cons
                                                          : 1;
     header.spacing[axis] = resolution > 0 ? unitMm / resolution : 1;
   }
-  CheckImageJStack(description, path, header);
+  ApplyImageJDescription(description, path, header);
+  ApplyOmeDescription(description, header);
   return header;
 }
 

@@ -48,7 +48,8 @@ WidgetXml(const Widget & widget, std::size_t index, const std::string & referenc
   std::string attributes = widget.parameter.complex ? R"( fileExtensions=".nrrd")" : "";
   if (widget.tag == "image")
   {
-    attributes = R"( type="any")" + (widget.IsOutput() ? " reference=\"" + reference + '"' : "");
+    attributes = (widget.parameter.colour ? R"( type="vector")" : R"( type="any")") +
+                 (widget.IsOutput() ? " reference=\"" + reference + '"' : "");
   }
   std::string children = Naming(widget.name, widget.label, widget.description);
   children += widget.parameter.positional ? Leaf(3, "index", std::to_string(index)) : Leaf(3, "longflag", widget.name);

@@ -130,7 +130,7 @@ DrawPreview(const Setup &                    setup,
                     return setup.valuesAreAmplitude ? counts : std::sqrt(counts);
                   }));
   });
-  label(0, "FRAME ", central + 1, ", ", std::lround(frames.size.x * setup.SamplePixelUm()), " UM WIDE");
+  label(0, "FRAME ", central, ", ", std::lround(frames.size.x * setup.SamplePixelUm()), " UM WIDE");
   DrawStretched(panel(1), Tabulate(field.size, [&](Index x, Index y) { return Abs(field(x, y)); }));
   label(1, "AMPLITUDE");
   const Pair range = DrawStretched(panel(2), Tabulate(field.size, [&](Index x, Index y) { return Arg(field(x, y)); }));

@@ -36,7 +36,8 @@ JsonObject::Has(const std::string & key) const
 const nlohmann::json &
 JsonObject::At(const std::string & key) const
 {
-  Require(Has(key), m_Name, " lacks the key \"", key, "\"; add it.");
+  Require(m_Object.contains(key), m_Name, " lacks the key \"", key, "\"; add it.");
+  Require(Has(key), m_Name, " has null in \"", key, "\"; fill it in.");
   return m_Object[key];
 }
 

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include "cli/io/Header.h"
+
+namespace cudamicroscopy::cli
+{
+/** If a TIFF's description is OME-XML, gives the header its spacing, and a caveat if the pages mix several axes. */
+void
+ApplyOmeDescription(const std::string & description, Header & header);
+} // namespace cudamicroscopy::cli
