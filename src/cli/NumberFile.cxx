@@ -21,7 +21,7 @@ ReadNumbers(const std::string & path, std::size_t perSlice, std::size_t slices)
     line = line.substr(0, line.find('#'));
     hasCommas = hasCommas || line.find(',') != std::string::npos;
     std::replace_if(
-      line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
+      line.begin(), line.end(), [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
     const std::size_t  before = numbers.size();
     std::istringstream words(line);
     for (std::string word; words >> word;)

@@ -95,7 +95,7 @@ def test_ome_tiff_gives_its_spacing_and_warns_of_mixed_axes() -> None:
 def test_a_table_of_shifts(line_end: str) -> None:
     tiff()("in", CUBE)
     shifts = np.arange(12).reshape(6, 2) - 5
-    np.savetxt("shifts.csv", shifts, delimiter=",", header="x, y", newline=line_end)
+    np.savetxt("shifts.csv", shifts, '%g,"%g"', header="x, y", newline=line_end)
     succeed("fourier-shift in.tif out.tif --slice-shifts shifts.csv")
     expected = [np.roll(plane, xy, (1, 0)) for plane, xy in zip(CUBE, shifts, strict=True)]
     np.testing.assert_allclose(tifffile.imread("out.tif"), expected, atol=1e-3)
