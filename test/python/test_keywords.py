@@ -46,12 +46,16 @@ def test_setters_take_numpy_numbers(fpm):
         ({"returns": "pupil"}, "has no result 'pupil'; did you mean 'pupils'"),
         ({"pixel_size": 1}, "takes no 'pixel_size'"),
         ({"epochs": 2.5}, "epochs cannot be 2.5"),
-        ({"tile_size": -1}, "tile_size cannot be -1"),
     ],
 )
 def test_a_wrong_keyword_is_refused(fpm_frames, fpm_setup, keywords, message):
     with pytest.raises(TypeError, match=message):
         itk.fourier_ptychography_image_filter(fpm_frames, setup=fpm_setup, **keywords)
+
+
+def test_a_negative_count_is_refused_by_name(fpm):
+    with pytest.raises(OverflowError, match="tile_size cannot be -1"):
+        fpm.SetTileSize(-1)
 
 
 def test_a_missing_input_is_refused(fpm_setup):

@@ -42,12 +42,12 @@ def _converting(method: Callable[..., Any], convert: Callable[[Any], Any]) -> Ca
         converted = [convert(argument) for argument in arguments]
         try:
             return method(self, *converted, **keywords)
-        except TypeError as error:
+        except (TypeError, OverflowError) as error:
             # SWIG's own message speaks only of C++ types.
             if len(arguments) == 1 and str(error).startswith("in method"):
                 name = snake_case(method.__name__.removeprefix("Set"))
                 message = f"{name} cannot be {reprlib.repr(arguments[0])}. {call.__doc__}"
-                raise TypeError(message) from error
+                raise type(error)(message) from error
             raise
 
     return call

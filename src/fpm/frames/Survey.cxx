@@ -3,8 +3,7 @@
 
 #include "core/Lattice.h"
 #include "cpu/Parallel.h"
-#include "cuda/Device.h"
-#include "cuda/Executor.h"
+#include "cuda/Dispatch.h"
 #include "fpm/frames/DarkFrames.h"
 #include "fpm/setup/Optics.h"
 #include "fpm/solvers/Batch.h"
@@ -154,13 +153,17 @@ Survey
 SurveyFrames(const Parameters & parameters, const AnyConstView & frames, const Context & context)
 {
   const unsigned threads = context.threads == 0 ? cpu::DefaultThreads() : context.threads;
-  if constexpr (cuda::IsBuilt)
+  if (frames.memory == Memory::Device)
   {
-    if (frames.memory == Memory::Device)
-    {
-      cuda::Executor executor(context);
-      return SurveySamples(parameters, Lattice(frames.size), DownloadLattice(executor, frames), threads);
-    }
+    Context            onDevice = context;
+    std::vector<float> values;
+    Dispatch(onDevice, {}, { frames.memory }, [&](auto & executor) {
+      if constexpr (std::is_same_v<decltype(executor), cuda::Executor &>)
+      {
+        values = DownloadLattice(executor, frames);
+      }
+    });
+    return SurveySamples(parameters, Lattice(frames.size), std::move(values), threads);
   }
   return SurveyFrames(parameters, frames.size, threads, [&](Index y) {
     return frames.Crop({ 0, y }, { frames.size.x, 1, frames.size.z });
