@@ -130,7 +130,8 @@ def interrupt(arguments: str, signals: list[int]) -> None:
     Path("out.tif").write_text("an earlier result")
     Path("r.json").write_text("{}")
     before = files()
-    words = [str(PROGRAM), *arguments.split(), "--report", "r.json"]
+    # A signal that pytest ignores, as under nohup, would be ignored by the command too.
+    words = ["env", "--default-signal", str(PROGRAM), *arguments.split(), "--report", "r.json"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         while not list(Path().glob(".cuda-microscopy-*")):
             assert process.poll() is None
