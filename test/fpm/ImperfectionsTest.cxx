@@ -115,10 +115,12 @@ TEST_P(Imperfections, TheFeatureDomainSolverRefitsToo)
 {
   filter->SetSolver(itk::FourierPtychographyEnums::Solver::FeatureDomain);
   filter->SetBatchSize(2);
+  // Until this solver has converged, rounding alone moves the gain by several percent.
+  filter->SetEpochs(60);
   std::for_each_n(pixels + 25 * Plane, Plane, [](float & value) { value *= 2; });
   filter->RecoverGainsOn();
   filter->Update();
-  EXPECT_NEAR(filter->GetFrameGains()[25] / filter->GetFrameGains()[23], 2, 0.1);
+  EXPECT_NEAR(filter->GetFrameGains()[25] / filter->GetFrameGains()[23], 2, 0.02);
 }
 
 TEST_P(Imperfections, DarkFramesAreSubtracted)
