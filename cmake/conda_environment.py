@@ -3,6 +3,7 @@
 
 import argparse
 import asyncio
+import os
 from pathlib import Path
 
 import rattler
@@ -26,3 +27,5 @@ if __name__ == "__main__":
     parser.add_argument("specs", nargs="+")
     arguments = parser.parse_args()
     asyncio.run(install(arguments.prefix.resolve(), arguments.specs))
+    # One of rattler's threads may still be inside Python, and would crash an orderly shutdown.
+    os._exit(0)
