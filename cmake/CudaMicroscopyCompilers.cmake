@@ -36,6 +36,14 @@ function(cuda_microscopy_configure target)
   if(NOT MSVC)
     # Without the last two, square roots and comparisons do not vectorise. NaN and infinity keep their meaning.
     set(host -Wall -Wextra -fno-math-errno -fno-trapping-math)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+      # Clang's flatten inlines one level only, so a loop's body would stay a call and not be vectorised. Loops that
+      # cannot be vectorised ask for it too.
+      list(APPEND host -mllvm=-inline-threshold=2000 -ffp-contract=fast -Wno-pass-failed)
+    elseif(MINGW)
+      # GCC does not align the stack of Windows for AVX.
+      list(APPEND host -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+    endif()
     list(APPEND cuda -Xcompiler=-Wall,-Wextra)
     if(CudaMicroscopy_WARNINGS_AS_ERRORS)
       list(APPEND host -Werror)

@@ -12,7 +12,8 @@ namespace itk
  * \brief The base of every CudaMicroscopy filter: it runs on the GPU or the CPU, between ordinary images.
  *
  * Where one such filter feeds another on the same GPU, the pixels stay there during an Update(). The image between
- * them is still written, unless its ReleaseDataFlag is on.
+ * them is still written, unless its ReleaseDataFlag is on. DevicePixelContainer shows how to use memory that
+ * is on the GPU already.
  * \ingroup CudaMicroscopy
  */
 template <typename TInputImage, typename TOutputImage>
@@ -29,7 +30,7 @@ public:
   itkOverrideGetNameOfClassMacro(AcceleratedImageFilter);
 
   /** Where to compute. The default is what the environment variable CUDA_MICROSCOPY_BACKEND says, or else Auto.
-   * CUDA on a machine that lacks it is an error. */
+   * CUDA on a machine that lacks it is an error. Auto takes the CPU, with a warning, if the GPU cannot do the job. */
   itkSetMacro(Backend, CudaMicroscopyEnums::Backend);
   itkGetConstMacro(Backend, CudaMicroscopyEnums::Backend);
 
@@ -47,8 +48,9 @@ public:
   void
   UpdateOutputData(DataObject * output) override
   {
-    CudaMicroscopyBridge::Update(
-      *this, { m_Backend, m_DeviceIndex, m_DeviceMemoryLimit }, [&] { Superclass::UpdateOutputData(output); });
+    CudaMicroscopyBridge::Update(*this,
+                                 CudaMicroscopyBridge::PlacementOf(*this, this->GetInput(), this->GetOutput()),
+                                 [&] { Superclass::UpdateOutputData(output); });
   }
 
 protected:
@@ -78,8 +80,18 @@ protected:
     this->AllocateOutputs();
     m_BackendUsed =
       CudaMicroscopyBridge::Execute(*this,
-                                    { m_Backend, m_DeviceIndex, m_DeviceMemoryLimit },
+                                    CudaMicroscopyBridge::PlacementOf(*this, this->GetInput(), this->GetOutput()),
                                     [this](CudaMicroscopyBridge::Context & context) { this->Run(context); });
+  }
+
+  void
+  PrepareOutputs() override
+  {
+    // Releasing the output would part it from the caller's memory on the GPU.
+    if (CudaMicroscopyBridge::DeviceContainerOf(this->GetOutput()) == nullptr)
+    {
+      Superclass::PrepareOutputs();
+    }
   }
 
   void

@@ -100,6 +100,10 @@ protected:
     }
     else
     {
+      if (CudaMicroscopyBridge::DeviceContainerOf(output) != nullptr)
+      {
+        itkExceptionMacro("An output on the GPU has the input's pixel type; use that for both.");
+      }
       const auto medians = Image<InputPixelType, TInputImage::ImageDimension>::New();
       medians->SetRegions(output->GetRequestedRegion());
       CudaMicroscopyBridge::Allocate(*medians);

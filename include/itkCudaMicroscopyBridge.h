@@ -3,7 +3,7 @@
 #define itkCudaMicroscopyBridge_h
 
 #include "itkCudaMicroscopyEnums.h"
-#include "itkImage.h"
+#include "itkDevicePixelContainer.h"
 #include "itkPrintHelper.h"
 #include "itkProcessObject.h"
 
@@ -47,6 +47,14 @@ Widen(const Size<VDimension> & radius)
   return wide;
 }
 
+/** Null unless the caller has given the image memory on the GPU. */
+template <typename TImage>
+auto *
+DeviceContainerOf(const TImage * image)
+{
+  return DevicePixelContainer<typename TImage::PixelType>::Of(image);
+}
+
 /** An image's pixels, with its type and dimension known only at run time. */
 struct Pixels
 {
@@ -55,6 +63,7 @@ struct Pixels
   Pixels(const TImage * image)
     : Image(image)
     , Buffer(const_cast<typename TImage::PixelType *>(image->GetBufferPointer()))
+    , DeviceBuffer(DeviceContainerOf(image) != nullptr ? DeviceContainerOf(image)->GetDevicePointer() : nullptr)
     , Kind(KindOf(image->GetBufferPointer()))
     , Bytes(sizeof(typename TImage::PixelType))
     , Whole(Widen(image->GetLargestPossibleRegion()))
@@ -64,7 +73,8 @@ struct Pixels
 
   const DataObject * Image;
   void *             Buffer;
-  char               Kind; // as in NumPy: u, i, f or c
+  void *             DeviceBuffer; // in place of Buffer
+  char               Kind;         // as in NumPy: u, i, f or c
   unsigned int       Bytes;
   ImageRegion<3>     Whole;
   ImageRegion<3>     Buffered;
@@ -124,7 +134,21 @@ struct Placement
   CudaMicroscopyEnums::Backend Backend;
   unsigned int                 DeviceIndex;
   SizeValueType                DeviceMemoryLimit;
+  /** That of any image on the GPU. */
+  std::optional<void *> Stream{};
 };
+
+template <typename TFilter, typename... TImages>
+Placement
+PlacementOf(const TFilter & filter, const TImages *... images)
+{
+  Placement  placement{ filter.GetBackend(), filter.GetDeviceIndex(), filter.GetDeviceMemoryLimit() };
+  const auto follow = [&](const auto * container) {
+    placement.Stream = container != nullptr ? container->GetStream() : placement.Stream;
+  };
+  (follow(DeviceContainerOf(images)), ...);
+  return placement;
+}
 
 /** Calls update, which brings the filter's inputs up to date and runs it. Meanwhile one of our filters directly before
  * it may leave its output on the device. */
@@ -151,6 +175,10 @@ Allocate(TImage & image)
 {
   using PixelType = typename TImage::PixelType;
   const auto region = image.GetRequestedRegion();
+  if (DeviceContainerOf(&image) != nullptr)
+  {
+    return;
+  }
   if (image.GetPixelContainer()->Capacity() < region.GetNumberOfPixels())
   {
     image.GetPixelContainer()->Initialize();

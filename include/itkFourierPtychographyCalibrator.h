@@ -158,7 +158,9 @@ protected:
   GenerateData() override
   {
     m_BackendUsed = CudaMicroscopyBridge::Execute(
-      *this, { m_Backend, m_DeviceIndex, m_DeviceMemoryLimit }, [this](CudaMicroscopyBridge::Context & context) {
+      *this,
+      CudaMicroscopyBridge::PlacementOf(*this, this->GetInput()),
+      [this](CudaMicroscopyBridge::Context & context) {
         m_Calibration = CudaMicroscopyBridge::CalibrateFpm(
           context, Inputs(), GetInput()->GetSource() ? m_Survey : SurveyField(false), GetInput());
       });

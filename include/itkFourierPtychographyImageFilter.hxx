@@ -96,7 +96,8 @@ FourierPtychographyImageFilter<TInputImage, TOutputImage>::UpdateOutputData(Data
                                                        image,
                                                        { this->GetBackend(), this->GetDeviceIndex(), 0 },
                                                        m_MemoryLimit);
-  m_IsInStrips = rows < image.GetRequestedRegion().GetSize(1);
+  m_IsInStrips =
+    rows < image.GetRequestedRegion().GetSize(1) && CudaMicroscopyBridge::DeviceContainerOf(&image) == nullptr;
   if (!m_IsInStrips)
   {
     Superclass::UpdateOutputData(output);

@@ -45,9 +45,9 @@ SearchFirstFrame(const TFilter & filter, const std::function<void(Context &, con
   {
     images.Background = FetchFrom(background, true)(Widen(background->GetLargestPossibleRegion()));
   }
-  Execute(const_cast<TFilter &>(filter),
-          { filter.GetBackend(), filter.GetDeviceIndex(), filter.GetDeviceMemoryLimit() },
-          [&](Context & context) { search(context, images); });
+  Execute(const_cast<TFilter &>(filter), PlacementOf(filter, filter.GetInput()), [&](Context & context) {
+    search(context, images);
+  });
 }
 
 /** Gives the geometry the pixels of an object at this distance, about the same centre. */

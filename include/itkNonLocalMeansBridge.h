@@ -40,12 +40,13 @@ struct NonLocalMeansRadii
 
 struct NonLocalMeansNoise
 {
-  double                   Sigma;
-  double                   Gain;
-  double                   Offset;
-  double                   Strength;
-  std::vector<double>      LocalSigmas;
-  std::vector<std::string> Warnings;
+  double              Sigma;
+  double              Gain;
+  double              Offset;
+  double              Strength;
+  std::vector<double> LocalSigmas;
+  /** Returns why one sigma does not suit the image, or nothing. It takes about as long as filtering on a GPU. */
+  std::function<std::string()> Doubt;
 };
 
 /** Checks the settings. */
@@ -55,6 +56,10 @@ PlanNonLocalMeans(const NonLocalMeansSettings & settings);
 /** Reads a few rows, if the settings leave the noise open. */
 CudaMicroscopy_EXPORT NonLocalMeansNoise
 FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & first, const Fetch & fetch);
+
+/** The same for an input that is held whole, perhaps on the device. */
+CudaMicroscopy_EXPORT NonLocalMeansNoise
+FindNonLocalMeansNoise(const Context & context, const NonLocalMeansSettings & settings, const Pixels & input);
 
 CudaMicroscopy_EXPORT void
 NonLocalMeans(Context &                     context,

@@ -159,7 +159,7 @@ public:
   std::vector<std::string>
   GetWarnings() const
   {
-    return m_NoiseUsed.Warnings;
+    return m_Warnings;
   }
 
   /** The Gain of the last run; 0 unless the noise is Poisson. */
@@ -212,10 +212,6 @@ private:
   CudaMicroscopyBridge::NonLocalMeansSettings
   Settings() const;
 
-  /** Finds the noise of the whole image, once. If the input holds only a part, pull asks it for the rows to be read. */
-  void
-  SurveyNoise(bool pull);
-
   NonLocalMeansEnums::Noise m_Noise{ NonLocalMeansEnums::Noise::Gaussian };
   double                    m_Sigma{ Automatic };
   unsigned int              m_Coils{ 1 };
@@ -236,6 +232,7 @@ private:
   bool       m_NoiseIsKnown{ false };
 
   CudaMicroscopyBridge::NonLocalMeansNoise m_NoiseUsed{};
+  std::vector<std::string>                 m_Warnings;
 };
 } // namespace itk
 

@@ -62,6 +62,7 @@ NonLocalMeansImageFilter<TInputImage, TOutputImage>::GenerateOutputInformation()
   Superclass::GenerateOutputInformation();
   // The pipeline calls this exactly when the filter or anything before it has changed.
   m_NoiseIsKnown = false;
+  m_Warnings.clear();
   const auto radii = CudaMicroscopyBridge::PlanNonLocalMeans(Settings());
   std::copy_n(radii.Patch.begin(), ImageDimension, m_PatchRadiusUsed.begin());
   std::copy_n(radii.Search.begin(), ImageDimension, m_SearchRadiusUsed.begin());
@@ -72,31 +73,16 @@ template <typename TInputImage, typename TOutputImage>
 void
 NonLocalMeansImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
 {
-  if (this->GetOutput()->GetRequestedRegion() != this->GetOutput()->GetLargestPossibleRegion())
+  if (!m_NoiseIsKnown && this->GetOutput()->GetRequestedRegion() != this->GetOutput()->GetLargestPossibleRegion())
   {
-    SurveyNoise(true);
+    const TInputImage * const input = this->GetInput();
+    const auto                first = CudaMicroscopyBridge::Widen(input->GetLargestPossibleRegion()).GetIndex();
+    m_NoiseUsed =
+      CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, CudaMicroscopyBridge::FetchFrom(input, true));
+    m_NoiseIsKnown = true;
   }
   Superclass::GenerateInputRequestedRegion();
   this->RequestPaddedRegion(m_Halo);
-}
-
-template <typename TInputImage, typename TOutputImage>
-void
-NonLocalMeansImageFilter<TInputImage, TOutputImage>::SurveyNoise(bool pull)
-{
-  if (m_NoiseIsKnown)
-  {
-    return;
-  }
-  const TInputImage * const input = this->GetInput();
-  const auto                first = CudaMicroscopyBridge::Widen(input->GetLargestPossibleRegion()).GetIndex();
-  m_NoiseUsed =
-    CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, CudaMicroscopyBridge::FetchFrom(input, pull));
-  m_NoiseIsKnown = true;
-  for (const std::string & warning : m_NoiseUsed.Warnings)
-  {
-    itkWarningMacro(<< warning);
-  }
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -119,7 +105,11 @@ template <typename TInputImage, typename TOutputImage>
 void
 NonLocalMeansImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::Context & context)
 {
-  SurveyNoise(false);
+  if (!m_NoiseIsKnown)
+  {
+    m_NoiseUsed = CudaMicroscopyBridge::FindNonLocalMeansNoise(context, Settings(), this->GetInput());
+    m_NoiseIsKnown = true;
+  }
   CudaMicroscopyBridge::NonLocalMeans(context,
                                       Settings(),
                                       m_NoiseUsed,
@@ -127,6 +117,15 @@ NonLocalMeansImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::C
                                       CudaMicroscopyBridge::PixelsIfGiven(this->GetMask()),
                                       CudaMicroscopyBridge::PixelsIfGiven(this->GetSigmaMap()),
                                       this->GetOutput());
+  // Last, since a GPU on the caller's stream filters meanwhile.
+  if (const auto doubt = std::exchange(m_NoiseUsed.Doubt, nullptr))
+  {
+    if (const std::string warning = doubt(); !warning.empty())
+    {
+      m_Warnings = { warning };
+      itkWarningMacro(<< warning);
+    }
+  }
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -10,6 +10,15 @@ else()
   list(APPEND sources cuda/Absent.cxx)
 endif()
 
+include(CudaMicroscopyDependencies)
+cuda_microscopy_find_dependencies()
+list(APPEND sources ${dependency_sources})
+if(CudaMicroscopy_USE_FFTW)
+  list(FILTER sources EXCLUDE REGEX "/PocketFft\\.cxx$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/Fftw\\.cxx$")
+endif()
+
 if(SKBUILD)
   # Without the flags that ITK adds for its wrapping, ccache serves the wheel from an ordinary build.
   set(CMAKE_CXX_FLAGS "$CACHE{CMAKE_CXX_FLAGS}")
@@ -35,16 +44,8 @@ cuda_microscopy_configure(CudaMicroscopy)
 set_source_files_properties(itk/Runtime.cxx PROPERTIES COMPILE_DEFINITIONS
                                                        CUDA_MICROSCOPY_VERSION="${CudaMicroscopy_RELEASE}")
 
-# Dependencies are linked by path, so that a project using this one has no more packages to find.
-foreach(header fftw3.h nlohmann/json.hpp hwy/highway.h)
-  string(MAKE_C_IDENTIFIER ${header} name)
-  find_path(CudaMicroscopy_${name}_DIR ${header} REQUIRED)
-  target_include_directories(CudaMicroscopy SYSTEM PRIVATE ${CudaMicroscopy_${name}_DIR})
-endforeach()
-foreach(name fftw3_threads fftw3 fftw3f_threads fftw3f hwy)
-  find_library(CudaMicroscopy_${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(CudaMicroscopy LINK_PRIVATE ${CudaMicroscopy_${name}_LIBRARY})
-endforeach()
+target_include_directories(CudaMicroscopy SYSTEM PRIVATE ${dependency_includes})
+target_link_libraries(CudaMicroscopy LINK_PRIVATE ${dependency_libraries})
 if(CudaMicroscopy_WITH_CUDA)
   # The static runtime alone: the driver and cuFFT are opened on first use, so the library loads without them.
   get_target_property(runtime CUDA::cudart_static IMPORTED_LOCATION)

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 # One GoogleTest program for each folder here, so that a change relinks little. benchmark is apart.
 
-if(NOT TARGET cuda-microscopy)
-  message(STATUS "CudaMicroscopy: as an ITK module, only the headers are tested; the rest needs an installed ITK")
+if(COMMAND itk_module_test)
+  # As a module of ITK. The other tests need the command and the library's internals, and so an installed ITK.
+  itk_module_test()
+  CreateGoogleTestDriver(CudaMicroscopy "${CudaMicroscopy-Test_LIBRARIES}" module/itkCudaMicroscopyGTest.cxx)
   return()
 endif()
 
@@ -14,7 +16,7 @@ include(GoogleTest)
 function(cuda_microscopy_configure_test target)
   cuda_microscopy_configure(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/test)
-  target_include_directories(${target} SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
+  target_include_directories(${target} SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${CudaMicroscopy_HIGHWAY_DIR} ${CUDAToolkit_INCLUDE_DIRS})
   # The work is in the library; optimising ITK's templates again in every test would only slow the build.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Og>)
 endfunction()

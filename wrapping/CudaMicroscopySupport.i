@@ -5,16 +5,11 @@
 %{
 #include "ITKCommonBaseSwigInterface.h"
 #include "BorrowedPixels.h"
+#include "DevicePixels.h"
 #include "PythonConversion.h"
 #include "PythonRuns.h"
 #include "PythonWarnings.h"
-#include "itkDeviceBuffersBridge.h"
 using namespace cudamicroscopy::python;
-
-static void LendDeviceBuffer(itk::ProcessObject & filter, itk::DataObject & image, unsigned long long buffer, unsigned long long stream)
-{
-  itk::CudaMicroscopyBridge::LendDeviceBuffer(filter, image, reinterpret_cast<void *>(buffer), reinterpret_cast<void *>(stream));
-}
 %}
 
 %import ITKCommonBase.i
@@ -30,4 +25,5 @@ PyObject * TakePendingError();
 void RedirectWarnings(const char * classes, PyObject * warn);
 PyObject * ConvertInPipeline(itkDataObject & source, itkDataObject & target, PyObject * convert);
 void BorrowComplexPixels(itkDataObject & image, unsigned long long address);
-void LendDeviceBuffer(itkProcessObject & filter, itkDataObject & image, unsigned long long buffer, unsigned long long stream);
+void ImportDevicePixels(itkDataObject & image, unsigned long long pixels, unsigned long long stream);
+bool RunAgainOnDevice(itkProcessObject & filter, unsigned long long input, unsigned long long output, unsigned long long stream);

@@ -11,5 +11,6 @@ install(
                   --libraries \"\${CMAKE_INSTALL_PREFIX}/itk_cudamicroscopy.libs\"
                   --licences [[${SKBUILD_METADATA_DIR}/licenses]]
                   --tools [[${wheel_tools}]] --itk [[${wheel_itk}/source]]
+                  --sources [[${CudaMicroscopy_POCKETFFT_DIR}]] [[${CudaMicroscopy_HIGHWAY_DIR}]]
           COMMAND_ERROR_IS_FATAL ANY)"
   COMPONENT PythonWheelRuntimeLibraries)

@@ -12,7 +12,8 @@ endif()
 get_filename_component(ninja_folder "${CMAKE_MAKE_PROGRAM}" DIRECTORY)
 execute_process(
   COMMAND "${CMAKE_COMMAND}" -E env "PATH=${ninja_folder}:$ENV{PATH}" "${Python3_EXECUTABLE}" -B
-          "${CMAKE_CURRENT_LIST_DIR}/prepare.py" --cmake "${CMAKE_COMMAND}" --output "${CMAKE_BINARY_DIR}/WheelCache.cmake"
+          "${CMAKE_CURRENT_LIST_DIR}/prepare.py" --cmake "${CMAKE_COMMAND}" --compiler "${CMAKE_CXX_COMPILER}"
+          --output "${CMAKE_BINARY_DIR}/WheelCache.cmake"
   COMMAND_ERROR_IS_FATAL ANY)
 include("${CMAKE_BINARY_DIR}/WheelCache.cmake")
 
@@ -23,6 +24,7 @@ file(COPY "${wheel_itk}/tree/ITKConfig.cmake" "${wheel_itk}/tree/ITKConfigVersio
 file(COPY "${wheel_itk}/tree/Wrapping/Typedefs" DESTINATION "${ITK_DIR}/Wrapping")
 
 list(PREPEND CMAKE_PREFIX_PATH "${wheel_tools}")
+set(CMAKE_DISABLE_FIND_PACKAGE_hwy ON) # compiled in, it needs no newer C++ library than ours
 set(ITK_USE_SYSTEM_CASTXML ON CACHE BOOL "")
 set(ITK_USE_SYSTEM_SWIG ON CACHE BOOL "")
 set(CASTXML_EXECUTABLE "${wheel_tools}/bin/castxml" CACHE FILEPATH "" FORCE)

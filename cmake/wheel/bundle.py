@@ -46,11 +46,19 @@ def copy_licences(libraries: set[str], tools: Path, itk: Path, folder: Path) -> 
         shutil.copy(itk / file, folder / place)
 
 
+def copy_source_licences(sources: list[Path], folder: Path) -> None:
+    for licence in (file for source in sources for file in source.glob("LICENSE*")):
+        (folder / licence.parent.name).mkdir(exist_ok=True)
+        shutil.copy(licence, folder / licence.parent.name)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     for option in ("--extension", "--tools", "--itk", "--libraries", "--licences"):
         parser.add_argument(option, required=True, type=Path)
+    parser.add_argument("--sources", nargs="*", type=Path, help="folders that were compiled in")
     arguments = parser.parse_args()
     arguments.libraries.mkdir()
     bundled = bundle_libraries(arguments.extension, arguments.tools, arguments.libraries)
     copy_licences(bundled, arguments.tools, arguments.itk, arguments.licences)
+    copy_source_licences(arguments.sources, arguments.licences)

@@ -16,21 +16,9 @@ import itk_source
 import itk_tree
 
 PACKAGES = [
-    "castxml=0.7",
-    "cfitsio",
-    "fftw=3.3",
-    "hdf5",
-    # HDF5 and CFITSIO link to it, though we open no URL. Later builds bring in 35 MB of ICU.
-    "libcurl<8.18",
-    "libhwy=1",
-    "libmatio>=1.5.23",
-    "libtiff>=4.5",
-    "nlohmann_json=3",
-    "patchelf",
-    "pugixml",
-    # SWIG 4.4 changed the table of types that our extension shares with those of the `itk` wheel.
-    "swig=4.3",
-    "zlib",
+    line
+    for line in (Path(__file__).parents[1] / "packages/wheel.txt").read_text().splitlines()
+    if line and not line.startswith("#")
 ]
 
 
@@ -52,9 +40,7 @@ def cached(name: str, recipe: object, notice: str, make: Callable[[Path], None])
 def install_tools(prefix: Path) -> None:
     installer = Path(__file__).parents[1] / "conda_environment.py"
     if subprocess.run([sys.executable, installer, prefix, *PACKAGES], check=False).returncode:
-        raise SystemExit(
-            f"Cannot install {', '.join(PACKAGES)} from conda-forge: check the network or proxy."
-        )
+        raise SystemExit("Cannot install packages from conda-forge: check the network or proxy.")
     for path in prefix.glob("conda-meta/*.json"):
         record = json.loads(path.read_text())
         if (licences := Path(record["extracted_package_dir"], "info/licenses")).exists():
@@ -64,6 +50,7 @@ def install_tools(prefix: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cmake", required=True)
+    parser.add_argument("--compiler", required=True, type=Path, help="which CMake finds too")
     parser.add_argument("--output", required=True, type=Path)
     arguments = parser.parse_args()
     tools = cached("wheel-tools", PACKAGES, "Installing the wheel's tools", install_tools)
@@ -72,7 +59,8 @@ def main() -> None:
         itk_source.fetch(folder / "source")
         itk_tree.build(folder / "source", folder / "tree", tools, arguments.cmake)
 
-    recipe = itk_tree.SUBMODULES, itk_tree.VNL_INSTANCES, itk_tree.EDITS, itk_tree.OPTIONS, PACKAGES
+    choices = itk_tree.SUBMODULES, itk_tree.VNL_INSTANCES, itk_tree.EDITS, itk_tree.OPTIONS
+    recipe = choices, PACKAGES, itk_source.VERSION, arguments.compiler.resolve()
     itk = cached("wheel-itk", recipe, "Building ITK's core (a few minutes)", build_itk)
     arguments.output.write_text(f"set(wheel_tools [[{tools}]])\nset(wheel_itk [[{itk}]])\n")
 

@@ -2,6 +2,7 @@
 #include "cli/ComplexFiles.h"
 
 #include "cpu/Parallel.h"
+#include "cpu/Polar.h"
 #include "io/Convert.h"
 
 #include <complex>
@@ -151,10 +152,17 @@ ReadComplexInput(Job & job, const std::string & name, Component component)
 Raster
 PolarPart(const Header & field, const void * pixels, bool phase)
 {
-  Raster part = Raster::Allocate(WithPixel(field, false));
-  ForEachComplex(field.component, pixels, field.Pixels(), [&](const auto & value, Index i) {
-    static_cast<decltype(value.real()) *>(part.pixels.get())[i] = phase ? std::arg(value) : std::abs(value);
-  });
+  Raster     part = Raster::Allocate(WithPixel(field, false));
+  const auto convert = [&](auto real) {
+    using Real = decltype(real);
+    cpu::ParallelRuns(cpu::DefaultThreads(), static_cast<Index>(field.Pixels()), 1 << 15, [&](Index begin, Index end) {
+      cpu::ToPolarPart(static_cast<const std::complex<Real> *>(pixels) + begin,
+                       end - begin,
+                       phase,
+                       static_cast<Real *>(part.pixels.get()) + begin);
+    });
+  };
+  field.component == Component::DOUBLE ? convert(double{}) : convert(float{});
   return part;
 }
 
@@ -204,20 +212,32 @@ ComplexOutputs::ComplexOutputs(Job & job, const Header & field)
   CheckComplexOutputs(job, field);
   for (const auto & [name, header] : AskedOutputs(job, field))
   {
-    m_Writers[name] = job.CreateOutput(name, header);
+    m_Writers.emplace_back(name, job.CreateOutput(name, header));
+    // Other formats go through libraries that share state.
+    m_WritesTogether = m_WritesTogether && HasExtension(job.OutputPath(name), { ".tif", ".tiff" });
   }
 }
 
 void
 ComplexOutputs::Append(const void * pixels, std::size_t rows)
 {
-  Header piece = m_Header;
-  piece.Reset({ m_Header.Size(0), rows });
-  m_Job.Timed("write", [&] {
-    for (const auto & [name, writer] : m_Writers)
+  // Parts that are converted and written a few rows at a time stay in the cache, and need no fresh memory.
+  constexpr std::size_t runBytes = 16 << 20;
+  const auto            write = [&](Index output) {
+    const auto & [name, writer] = m_Writers[output];
+    const std::size_t run =
+      FormatStreams(m_Job.OutputPath(name)) ? std::max<std::size_t>(runBytes / m_Header.RowBytes(), 1) : rows;
+    for (std::size_t row = 0; row < rows; row += run)
     {
-      writer->Append(name == "field" ? pixels : PolarPart(piece, pixels, name == "phase").pixels.get(), rows);
+      const std::size_t  count = std::min(run, rows - row);
+      const void * const field = static_cast<const std::byte *>(pixels) + row * m_Header.RowBytes();
+      Header             piece = m_Header;
+      piece.Reset({ m_Header.Size(0), count });
+      writer->Append(name == "field" ? field : PolarPart(piece, field, name == "phase").pixels.get(), count);
     }
+  };
+  m_Job.Timed("write", [&] {
+    cpu::ParallelFor(m_WritesTogether ? cpu::DefaultThreads() : 1, static_cast<Index>(m_Writers.size()), write);
   });
 }
 } // namespace cudamicroscopy::cli

@@ -69,8 +69,9 @@ public:
   Append(const void * pixels, std::size_t rows);
 
 private:
-  Job &                                               m_Job;
-  Header                                              m_Header;
-  std::map<std::string, std::unique_ptr<ImageWriter>> m_Writers;
+  Job &                                                             m_Job;
+  Header                                                            m_Header;
+  std::vector<std::pair<std::string, std::unique_ptr<ImageWriter>>> m_Writers;
+  bool                                                              m_WritesTogether = true;
 };
 } // namespace cudamicroscopy::cli

@@ -5,6 +5,7 @@
 #include "cli/Terminal.h"
 #include "cpu/HostMemory.h"
 #include "io/TextFile.h"
+#include "itk/Fallback.h"
 #include "itk/FpmStrips.h"
 #include "itkCudaMicroscopyRuntime.h"
 
@@ -104,6 +105,13 @@ Job::Observe(itk::ProcessObject & filter, const std::function<itk::CudaMicroscop
     {
       host.ShowProgress(m_ProgressRange.first +
                         filter.GetProgress() * (m_ProgressRange.second - m_ProgressRange.first));
+    }
+  });
+  using itk::CudaMicroscopyBridge::FallbackEvent;
+  filter.AddObserver(FallbackEvent(), [this](const itk::EventObject & event) {
+    if (!std::exchange(m_HasFallenBack, true))
+    {
+      Warn(dynamic_cast<const FallbackEvent &>(event).sentence);
     }
   });
   filter.AddObserver(itk::EndEvent(), [this, backendUsed](const itk::EventObject &) {

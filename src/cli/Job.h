@@ -137,5 +137,6 @@ private:
   std::string                           m_Stage{ "other" };
   std::chrono::steady_clock::time_point m_StageStart{ std::chrono::steady_clock::now() };
   std::map<std::string, double>         m_Seconds;
+  bool                                  m_HasFallenBack = false;
 };
 } // namespace cudamicroscopy::cli

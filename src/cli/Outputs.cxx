@@ -2,11 +2,11 @@
 #include "cli/Outputs.h"
 
 #include "io/ImageFile.h"
+#include "io/Platform.h"
 
 #include <mutex>
 #include <random>
 #include <set>
-#include <unistd.h>
 
 namespace cudamicroscopy::cli
 {
@@ -63,7 +63,7 @@ RequireUnprotected(const fs::path & file)
 {
   constexpr fs::perms anyWrite = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   Require(!fs::exists(file) ||
-            ((fs::status(file).permissions() & anyWrite) != fs::perms::none && access(file.c_str(), W_OK) == 0),
+            ((fs::status(file).permissions() & anyWrite) != fs::perms::none && platform::MayWrite(file)),
           "The output '",
           file.string(),
           "' is write-protected; give another name, or allow writing to it.");

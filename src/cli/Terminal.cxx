@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Terminal.h"
 
+#include "io/Platform.h"
+
 #include <atomic>
 #include <cstdio>
-#include <unistd.h>
 
 namespace cudamicroscopy::cli
 {
@@ -15,7 +16,7 @@ std::atomic<bool> progressIsShown{ false };
 void
 Terminal::ShowProgress(double fraction)
 {
-  if (isatty(STDERR_FILENO) != 0)
+  if (platform::StderrIsTerminal())
   {
     std::fprintf(stderr, "\r%s %3.0f%%", m_Label.c_str(), 100 * fraction);
     progressIsShown = true;

@@ -23,5 +23,7 @@ struct Context
   /** The most host threads to use; 0 is ITK's default. */
   unsigned threads = 0;
   Progress progress;
+  /** Set if Auto wanted a GPU that is there but cannot be used: why not, as a clause. */
+  std::string whyNotGpu;
 };
 } // namespace cudamicroscopy

@@ -16,15 +16,23 @@ void
 RequireMemory(Memory memory, double needed, Index available, const std::string & what, const std::string & remedy)
 {
   const auto room = static_cast<double>(available);
-  Require(needed <= room,
-          what,
-          " needs ",
-          DescribeBytes(needed),
-          memory == Memory::Host ? " of memory" : " of GPU memory",
-          " but ",
-          DescribeBytes(room),
-          " is available; ",
-          remedy,
-          ".");
+  if (needed <= room)
+  {
+    return;
+  }
+  const std::string sentence = Concatenate(what,
+                                           " needs ",
+                                           DescribeBytes(needed),
+                                           memory == Memory::Host ? " of memory" : " of GPU memory",
+                                           " but ",
+                                           DescribeBytes(room),
+                                           " is available; ",
+                                           remedy,
+                                           ".");
+  if (memory == Memory::Device)
+  {
+    throw GpuUnavailable(sentence);
+  }
+  Fail(sentence);
 }
 } // namespace cudamicroscopy

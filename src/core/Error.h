@@ -17,6 +17,13 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/** The GPU cannot take a job that the CPU could: it is full, for one. */
+class GpuUnavailable : public Error
+{
+public:
+  using Error::Error;
+};
+
 /** Unwinds a job that was asked to stop. */
 class Aborted : public Error
 {

@@ -36,6 +36,35 @@ Butterfly(ComplexFloat & a, ComplexFloat & b)
   a = { a.re + cosine * re, a.im + cosine * im };
 }
 
+/** By the definition, with the sums and differences of the values that lie opposite each other. */
+template <int VN, int VSign, int VStride>
+HOST_DEVICE ALWAYS_INLINE void
+OddDft(const ComplexFloat * input, ComplexFloat * output)
+{
+  constexpr int pairs = VN / 2;
+  ComplexFloat  sums[pairs];
+  ComplexFloat  differences[pairs];
+  output[0] = input[0];
+  Unroll<pairs>([&](int j) {
+    sums[j] = input[(j + 1) * VStride] + input[(VN - 1 - j) * VStride];
+    differences[j] = input[(j + 1) * VStride] - input[(VN - 1 - j) * VStride];
+    output[0] = output[0] + sums[j];
+  });
+  Unroll<pairs>([&](auto k) {
+    ComplexFloat even = input[0];
+    ComplexFloat odd{ -0.0F, -0.0F };
+    Unroll<pairs>([&](auto j) {
+      constexpr int  turn = (decltype(j)::value + 1) * (decltype(k)::value + 1) % VN;
+      constexpr auto cosine = static_cast<float>(CosineOfTurn(turn, VN));
+      constexpr auto sine = static_cast<float>(VSign * CosineOfTurn(4 * turn - VN, 4 * VN));
+      even = even + sums[j] * cosine;
+      odd = odd + differences[j] * sine;
+    });
+    output[k + 1] = { even.re - odd.im, even.im + odd.re };
+    output[VN - 1 - k] = { even.re + odd.im, even.im - odd.re };
+  });
+}
+
 template <int VN, int VSign, int VStride>
 HOST_DEVICE ALWAYS_INLINE void
 DecimateInTime(const ComplexFloat * input, ComplexFloat * output)
@@ -43,6 +72,10 @@ DecimateInTime(const ComplexFloat * input, ComplexFloat * output)
   if constexpr (VN == 1)
   {
     output[0] = input[0];
+  }
+  else if constexpr (VN % 2 == 1)
+  {
+    OddDft<VN, VSign, VStride>(input, output);
   }
   else
   {
@@ -52,7 +85,7 @@ DecimateInTime(const ComplexFloat * input, ComplexFloat * output)
   }
 }
 
-/** The unnormalised DFT of VN values that lie VStride apart, in place and in order. VN is a power of two. */
+/** The unnormalised DFT of VN values that lie VStride apart, in place and in order. */
 template <int VN, int VSign, int VStride = 1>
 HOST_DEVICE ALWAYS_INLINE void
 SmallDft(ComplexFloat * values)

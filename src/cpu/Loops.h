@@ -6,7 +6,10 @@
 
 #include <array>
 
-#if defined(__GNUC__) && !defined(__clang__)
+#if defined(__clang__)
+#  define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
+#  define NEVER_UNROLLED _Pragma("clang loop unroll(disable) interleave_count(1)")
+#elif defined(__GNUC__)
 #  define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #  define NEVER_UNROLLED _Pragma("GCC unroll 1")
 #else

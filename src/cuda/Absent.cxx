@@ -8,7 +8,13 @@ namespace cudamicroscopy::cuda
 std::string
 WhyUnusable(int /*device*/, bool /*needsFft*/)
 {
-  return "this build was made without nvcc, so it has no CUDA code";
+  return "this build has no CUDA code";
+}
+
+bool
+HasCard()
+{
+  return false;
 }
 
 DeviceProperties

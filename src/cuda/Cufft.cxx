@@ -2,69 +2,39 @@
 #include "cuda/Cufft.h"
 
 #include "core/BoundedCache.h"
+#include "cuda/DeviceGuard.h"
 #include "cuda/Executor.h"
-
-#include "itksys/DynamicLoader.hxx"
+#include "cuda/SharedLibrary.h"
 
 #include <array>
-#include <cstdlib>
 #include <cufft.h>
 
 namespace cudamicroscopy::cuda
 {
 namespace
 {
-std::string
-LibraryName()
-{
-#ifdef _WIN32
-  return Concatenate("cufft64_", CUFFT_VER_MAJOR, ".dll");
-#else
-  return Concatenate("libcufft.so.", CUFFT_VER_MAJOR);
-#endif
-}
-
-/** A failure is not remembered, since Python may load the library later. */
-itksys::DynamicLoader::LibraryHandle
+SharedLibrary &
 Library()
 {
-  static std::mutex                           mutex;
-  static itksys::DynamicLoader::LibraryHandle library = nullptr;
-  const std::lock_guard                       lock(mutex);
-  if (library == nullptr)
-  {
-    library = itksys::DynamicLoader::OpenLibrary(LibraryName());
-  }
-  if (library == nullptr)
-  {
-    const char * toolkit = std::getenv("CUDA_HOME");
-    library = itksys::DynamicLoader::OpenLibrary(
-      Concatenate(toolkit != nullptr ? toolkit : "/usr/local/cuda", "/lib64/", LibraryName()));
-  }
+  // Those of CUDA 13 and 12, which agree in all that is used here.
+#ifdef _WIN32
+  static SharedLibrary library({ "cufft64_12.dll", "cufft64_11.dll" });
+#else
+  static SharedLibrary library({ "libcufft.so.12", "libcufft.so.11" });
+#endif
   return library;
 }
 
-template <typename TFunction>
-TFunction *
-Symbol(const char * name)
-{
-  const auto address = Library() != nullptr ? itksys::DynamicLoader::GetSymbolAddress(Library(), name) : nullptr;
-  Require(address != nullptr, "cuFFT's ", name, " cannot be loaded; reinstall ", LibraryName(), ".");
-  return reinterpret_cast<TFunction *>(address);
-}
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define CUFFT_FUNCTION(name) decltype(::name) * name = Symbol<decltype(::name)>(#name)
 struct Functions
 {
-  CUFFT_FUNCTION(cufftCreate);
-  CUFFT_FUNCTION(cufftDestroy);
-  CUFFT_FUNCTION(cufftSetAutoAllocation);
-  CUFFT_FUNCTION(cufftMakePlanMany64);
-  CUFFT_FUNCTION(cufftSetStream);
-  CUFFT_FUNCTION(cufftSetWorkArea);
-  CUFFT_FUNCTION(cufftExecC2C);
-  CUFFT_FUNCTION(cufftExecZ2Z);
+  LIBRARY_FUNCTION(cufftCreate);
+  LIBRARY_FUNCTION(cufftDestroy);
+  LIBRARY_FUNCTION(cufftSetAutoAllocation);
+  LIBRARY_FUNCTION(cufftMakePlanMany64);
+  LIBRARY_FUNCTION(cufftSetStream);
+  LIBRARY_FUNCTION(cufftSetWorkArea);
+  LIBRARY_FUNCTION(cufftExecC2C);
+  LIBRARY_FUNCTION(cufftExecZ2Z);
 };
 
 const Functions &
@@ -77,19 +47,22 @@ Api()
 void
 CheckFft(cufftResult status, const FftJob & job)
 {
-  if (status != CUFFT_SUCCESS)
+  if (status == CUFFT_SUCCESS)
   {
-    const bool full = status == CUFFT_ALLOC_FAILED;
-    Fail("cuFFT ",
-         full ? "ran out of GPU memory" : Concatenate("failed with cufftResult ", status),
-         " on ",
-         job.size.z,
-         " transforms of ",
-         job.size.x,
-         " x ",
-         job.size.y,
-         " pixels; use a smaller image or the CPU back end.");
+    return;
   }
+  const std::string rest = Concatenate(" on ",
+                                       job.size.z,
+                                       " transforms of ",
+                                       job.size.x,
+                                       " x ",
+                                       job.size.y,
+                                       " pixels; use a smaller image or the CPU back end.");
+  if (status == CUFFT_ALLOC_FAILED)
+  {
+    throw GpuUnavailable("cuFFT ran out of GPU memory" + rest);
+  }
+  Fail("cuFFT failed with cufftResult ", status, rest);
 }
 
 /** A plan owns no work area: each call borrows one from the pool, so streams can share the plan. */
@@ -101,10 +74,12 @@ struct Plan
   operator=(const Plan &) = delete;
   ~Plan()
   {
+    const DeviceGuard guard(device, std::nothrow);
     destroy(handle);
   }
 
   decltype(::cufftDestroy) * destroy = Api().cufftDestroy;
+  int                        device = 0;
   cufftHandle                handle = 0;
   std::size_t                workBytes = 0;
   std::mutex                 launching;
@@ -121,9 +96,10 @@ Plans()
 
 /** A plan for FftAxes::Y covers one slice; the others cover them all. */
 std::shared_ptr<Plan>
-MakePlan(const FftJob & job)
+MakePlan(const FftJob & job, int device)
 {
   auto plan = std::make_shared<Plan>();
+  plan->device = device;
   CheckFft(Api().cufftCreate(&plan->handle), job);
   CheckFft(Api().cufftSetAutoAllocation(plan->handle, 0), job);
   const Extent size = job.size;
@@ -181,7 +157,7 @@ Launch(const Plan & plan, const FftJob & job, TExecute execute)
 std::string
 WhyNoCufft()
 {
-  return Library() != nullptr ? "" : "cuFFT (" + LibraryName() + ") is neither on the library path nor under CUDA_HOME";
+  return Library().Open() ? "" : "cuFFT (" + Library().Name() + ") is neither on the library path nor under CUDA_HOME";
 }
 
 void
@@ -189,7 +165,7 @@ Transform(const FftJob & job, Executor & executor)
 {
   const std::array<Index, 6> key{ executor.Device(), job.size.x,   job.size.y,
                                   job.size.z,        job.isDouble, static_cast<Index>(job.axes) };
-  const auto                 plan = Plans().Get(key, [&] { return MakePlan(job); });
+  const auto                 plan = Plans().Get(key, [&] { return MakePlan(job, executor.Device()); });
   const auto                 work = executor.Allocate<std::byte>({ static_cast<Index>(plan->workBytes) });
   const std::lock_guard      lock(plan->launching);
   CheckFft(Api().cufftSetStream(plan->handle, executor.Stream()), job);

@@ -23,6 +23,10 @@ struct DeviceProperties
 std::string
 WhyUnusable(int device, bool needsFft);
 
+/** Whether this build could use a GPU and the machine shows one, usable or not. */
+bool
+HasCard();
+
 /** The properties of a usable device. */
 DeviceProperties
 PropertiesOf(int device);

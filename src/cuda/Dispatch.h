@@ -30,8 +30,11 @@ Dispatch(Context & context, const Workload & workload, std::initializer_list<Mem
   }
   const unsigned threads = context.threads == 0 ? cpu::DefaultThreads() : context.threads;
   const Backend  asked = context.backend;
-  context.backend =
-    ChooseBackend(asked, workload, threads, [&] { return cuda::WhyUnusable(context.device, workload.needsFft); });
+  context.backend = ChooseBackend(asked, workload, threads, [&] {
+    std::string reason = cuda::WhyUnusable(context.device, workload.needsFft);
+    context.whyNotGpu = !reason.empty() && cuda::HasCard() ? reason : "";
+    return reason;
+  });
   if constexpr (cuda::IsBuilt)
   {
     if (context.backend == Backend::Cuda)

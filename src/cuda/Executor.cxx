@@ -4,6 +4,8 @@
 #include "cpu/Executor.h"
 #include "cpu/Parallel.h"
 #include "cuda/Cufft.h"
+#include "cuda/DeviceGuard.h"
+#include "cuda/Inspection.h"
 #include "cuda/MemoryPool.h"
 #include "cuda/Runtime.h"
 #include "cuda/Transfer.h"
@@ -13,9 +15,19 @@
 
 namespace cudamicroscopy::cuda
 {
+namespace
+{
+std::unique_ptr<DeviceGuard>
+Select(int device)
+{
+  Check(StandInCard::current != nullptr ? StandInCard::current->jobStatus : cudaSuccess, "selecting the GPU");
+  return std::make_unique<DeviceGuard>(device);
+}
+} // namespace
+
 Executor::Executor(const Context & context)
   : cudamicroscopy::Executor(Memory::Device, context.threads == 0 ? cpu::DefaultThreads() : context.threads)
-  , m_Guard(std::make_unique<DeviceGuard>(context.device))
+  , m_Guard(Select(context.device))
   , m_Device(context.device)
   , m_OwnsStream(!context.stream)
   , m_Stream(static_cast<cudaStream_t>(context.stream.value_or(nullptr)))
@@ -74,15 +86,15 @@ Executor::AllocateBytes(Index bytes)
   void *     data = allowed ? AllocatePooled(m_Device, bytes, m_Stream) : nullptr;
   if (data == nullptr)
   {
-    Fail("The job needs at least ",
-         DescribeBytes(static_cast<double>(m_Allocated + bytes)),
-         " of GPU memory, more than ",
-         allowed ? "is free; free some" : "the device memory limit; raise it",
-         " or choose the CPU back end.");
+    throw GpuUnavailable(Concatenate("The job needs at least ",
+                                     DescribeBytes(static_cast<double>(m_Allocated + bytes)),
+                                     " of GPU memory, more than ",
+                                     allowed ? "is free; free some" : "the device memory limit; raise it",
+                                     " or choose the CPU back end."));
   }
   m_Allocated += bytes;
   return { data, [this, bytes](void * freed) {
-            cudaFreeAsync(freed, m_Stream);
+            FreePooled(m_Device, freed, m_Stream);
             m_Allocated -= bytes;
           } };
 }

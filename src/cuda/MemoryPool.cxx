@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cuda/MemoryPool.h"
 
+#include "cuda/DeviceGuard.h"
+#include "cuda/Inspection.h"
 #include "cuda/Runtime.h"
 
 #include <limits>
@@ -47,7 +49,9 @@ void *
 AllocatePooled(int device, Index bytes, cudaStream_t stream)
 {
   void *            data = nullptr;
-  const cudaError_t status = cudaMallocFromPoolAsync(&data, bytes, PoolOf(device), stream);
+  const cudaError_t status = Inspect(device).hasMemoryPools
+                               ? cudaMallocFromPoolAsync(&data, bytes, PoolOf(device), stream)
+                               : cudaMalloc(&data, bytes);
   if (status == cudaErrorMemoryAllocation)
   {
     cudaGetLastError();
@@ -57,14 +61,28 @@ AllocatePooled(int device, Index bytes, cudaStream_t stream)
   return data;
 }
 
+void
+FreePooled(int device, void * data, cudaStream_t stream)
+{
+  if (Inspect(device).hasMemoryPools)
+  {
+    cudaFreeAsync(data, stream);
+    return;
+  }
+  cudaStreamSynchronize(stream);
+  cudaFree(data);
+}
+
 Index
 FreeDeviceBytes(int device)
 {
   std::size_t free = 0;
   std::size_t total = 0;
   Check(cudaMemGetInfo(&free, &total), "measuring free memory");
-  return static_cast<Index>(free) + PoolBytes(device, cudaMemPoolAttrReservedMemCurrent) -
-         PoolBytes(device, cudaMemPoolAttrUsedMemCurrent);
+  const Index idle = Inspect(device).hasMemoryPools ? PoolBytes(device, cudaMemPoolAttrReservedMemCurrent) -
+                                                        PoolBytes(device, cudaMemPoolAttrUsedMemCurrent)
+                                                    : 0;
+  return static_cast<Index>(free) + idle;
 }
 
 void
@@ -73,6 +91,7 @@ ReleasePooledMemory()
   const std::lock_guard lock(poolsMutex);
   for (const auto & entry : pools)
   {
+    const DeviceGuard guard(entry.first);
     Check(cudaMemPoolTrimTo(entry.second, 0), "releasing memory");
   }
 }

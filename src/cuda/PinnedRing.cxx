@@ -2,6 +2,7 @@
 #include "cuda/PinnedRing.h"
 
 #include "core/Maths.h"
+#include "cuda/DeviceGuard.h"
 #include "cuda/Runtime.h"
 
 #include <algorithm>
@@ -123,6 +124,10 @@ void
 ReleasePinnedRings()
 {
   const std::lock_guard lock(idleMutex);
-  IdleRings().clear();
+  for (auto & [device, rings] : IdleRings())
+  {
+    const DeviceGuard guard(device);
+    rings.clear();
+  }
 }
 } // namespace cudamicroscopy::cuda

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cuda/Resident.h"
 
+#include "cuda/DeviceGuard.h"
 #include "cuda/MemoryPool.h"
 #include "cuda/Runtime.h"
 
@@ -20,12 +21,8 @@ AllocateResident(int device, Index bytes)
     return nullptr;
   }
   std::shared_ptr<void> memory(data, [device](void * freed) {
-    // DeviceGuard may throw, which a deleter must not.
-    int previous = device;
-    cudaGetDevice(&previous);
-    cudaSetDevice(device);
-    cudaFreeAsync(freed, cudaStreamPerThread);
-    cudaSetDevice(previous);
+    const DeviceGuard freeing(device, std::nothrow);
+    FreePooled(device, freed, cudaStreamPerThread);
   });
   Check(cudaStreamSynchronize(cudaStreamPerThread), "allocating memory");
   return memory;

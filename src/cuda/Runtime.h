@@ -15,7 +15,13 @@ Check(cudaError_t status, const char * doing)
   if (status != cudaSuccess)
   {
     cudaGetLastError(); // or the next launch would report it again
-    Fail("CUDA failed while ", doing, " (", cudaGetErrorString(status), "); the CPU back end may still work.");
+    const std::string sentence =
+      Concatenate("CUDA failed while ", doing, " (", cudaGetErrorString(status), "); the CPU back end may still work.");
+    if (status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable)
+    {
+      throw GpuUnavailable(sentence);
+    }
+    Fail(sentence);
   }
 }
 
@@ -26,32 +32,6 @@ Attribute(cudaDeviceAttr attribute, int device)
   Check(cudaDeviceGetAttribute(&value, attribute, device), "reading the GPU's properties");
   return value;
 }
-
-/** Makes a device current on this thread for a scope. */
-class DeviceGuard
-{
-public:
-  explicit DeviceGuard(int device)
-    : m_Device(device)
-  {
-    Check(cudaGetDevice(&m_Previous), "selecting the GPU");
-    Check(cudaSetDevice(device), "selecting the GPU");
-  }
-  DeviceGuard(const DeviceGuard &) = delete;
-  DeviceGuard &
-  operator=(const DeviceGuard &) = delete;
-  ~DeviceGuard()
-  {
-    if (m_Previous != m_Device)
-    {
-      cudaSetDevice(m_Previous);
-    }
-  }
-
-private:
-  int m_Device;
-  int m_Previous = 0;
-};
 
 /** A mark in a stream that the host can wait for. */
 class Event

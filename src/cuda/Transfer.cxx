@@ -4,6 +4,7 @@
 #include "core/Maths.h"
 #include "cpu/CopyPastCache.h"
 #include "cpu/Parallel.h"
+#include "cuda/DeviceGuard.h"
 #include "cuda/PinnedRing.h"
 #include "cuda/Runtime.h"
 #include "cuda/Traffic.h"

@@ -2,12 +2,10 @@
 #include "io/BinaryFile.h"
 
 #include "core/Error.h"
+#include "io/Platform.h"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <filesystem>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace cudamicroscopy::io
 {
@@ -20,7 +18,7 @@ TransferAll(int descriptor, std::uint64_t offset, std::size_t bytes, TByte * dat
 {
   for (std::size_t done = 0; done < bytes;)
   {
-    const ssize_t moved = call(descriptor, data + done, bytes - done, static_cast<off_t>(offset + done));
+    const std::int64_t moved = call(descriptor, offset + done, bytes - done, data + done);
     if (moved <= 0)
     {
       return false;
@@ -46,7 +44,7 @@ UnwritableMessage(const std::string & path)
 BinaryFile::BinaryFile(int descriptor, std::string owner, std::string failure)
   : m_Descriptor(new int(descriptor),
                  [](const int * owned) {
-                   close(*owned);
+                   platform::Close(*owned);
                    delete owned;
                  })
   , m_Owner(std::move(owner))
@@ -58,23 +56,27 @@ BinaryFile::BinaryFile(int descriptor, std::string owner, std::string failure)
 BinaryFile
 BinaryFile::Open(const std::string & path, const std::string & owner)
 {
-  return { open(path.c_str(), O_RDONLY | O_CLOEXEC), owner, DamagedMessage(owner) };
+  return { platform::Open(path, false), owner, DamagedMessage(owner) };
+}
+
+std::pair<BinaryFile, std::uint64_t>
+BinaryFile::Reopen(std::FILE * stream, const std::string & owner)
+{
+  const auto [descriptor, position] = platform::Reopen(stream);
+  return { { descriptor, owner, DamagedMessage(owner) }, position };
 }
 
 BinaryFile
 BinaryFile::OpenToWrite(const std::string & path, const std::string & owner)
 {
-  return { open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666), owner, UnwritableMessage(owner) };
+  return { platform::Open(path, true), owner, UnwritableMessage(owner) };
 }
 
 BinaryFile
 BinaryFile::Scratch(const std::string & owner)
 {
   std::error_code ignored;
-  std::string     name = (std::filesystem::temp_directory_path(ignored) / "cuda-microscopy-XXXXXX").string();
-  const int       descriptor = mkostemp(name.data(), O_CLOEXEC);
-  unlink(name.c_str());
-  return { descriptor,
+  return { platform::OpenScratch(std::filesystem::temp_directory_path(ignored)),
            owner,
            "There is no room to unpack '" + owner +
              "' in the folder for temporary files; free some disk space, or set TMPDIR to another folder." };
@@ -83,22 +85,21 @@ BinaryFile::Scratch(const std::string & owner)
 std::string
 BinaryFile::Path() const
 {
-  return Concatenate("/proc/self/fd/", *m_Descriptor);
+  return platform::PathOf(*m_Descriptor);
 }
 
 std::uint64_t
 BinaryFile::Size() const
 {
-  struct stat status
-  {};
-  Require(fstat(*m_Descriptor, &status) == 0, m_Failure);
-  return status.st_size;
+  const std::int64_t size = platform::SizeOf(*m_Descriptor);
+  Require(size >= 0, m_Failure);
+  return size;
 }
 
 void
 BinaryFile::Read(std::uint64_t offset, std::size_t bytes, void * data) const
 {
-  if (!TransferAll(*m_Descriptor, offset, bytes, static_cast<char *>(data), pread))
+  if (!TransferAll(*m_Descriptor, offset, bytes, static_cast<char *>(data), platform::ReadAt))
   {
     Fail(DamagedMessage(m_Owner));
   }
@@ -107,21 +108,21 @@ BinaryFile::Read(std::uint64_t offset, std::size_t bytes, void * data) const
 void
 BinaryFile::Write(std::uint64_t offset, std::size_t bytes, const void * data) const
 {
-  Require(TransferAll(*m_Descriptor, offset, bytes, static_cast<const char *>(data), pwrite), m_Failure);
+  Require(TransferAll(*m_Descriptor, offset, bytes, static_cast<const char *>(data), platform::WriteAt), m_Failure);
 }
 
 void
 BinaryFile::Truncate(std::uint64_t bytes) const
 {
-  Require(ftruncate(*m_Descriptor, static_cast<off_t>(bytes)) == 0, m_Failure);
+  Require(platform::Truncate(*m_Descriptor, bytes), m_Failure);
 }
 
 void
 BinaryFile::RequireRoom(std::uint64_t bytes) const
 {
-  const int failure = posix_fallocate(*m_Descriptor, 0, static_cast<off_t>(bytes));
+  const bool hasRoom = platform::Reserve(*m_Descriptor, bytes);
   Truncate(0);
-  Require(failure != ENOSPC && failure != EDQUOT && failure != EFBIG, m_Failure);
+  Require(hasRoom, m_Failure);
 }
 
 void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <memory>
 #include <string>
 
@@ -22,6 +23,10 @@ public:
   /** Errors name owner, which is the header that led to this file, or the file itself. */
   static BinaryFile
   Open(const std::string & path, const std::string & owner);
+
+  /** The file that a library has open, and where it stands in that. */
+  static std::pair<BinaryFile, std::uint64_t>
+  Reopen(std::FILE * stream, const std::string & owner);
 
   /** Creates the file if it is not there, and keeps what it holds. */
   static BinaryFile

@@ -27,5 +27,6 @@ foreach(name cfitsio matio pugixml tiff z)
   find_library(CudaMicroscopy_${name}_LIBRARY ${name} REQUIRED)
   target_link_libraries(CudaMicroscopyIO PRIVATE ${CudaMicroscopy_${name}_LIBRARY})
 endforeach()
+target_link_libraries(CudaMicroscopyIO PRIVATE $<$<PLATFORM_ID:Windows>:shlwapi>)
 
 install(TARGETS CudaMicroscopyIO EXPORT CudaMicroscopyTargets)

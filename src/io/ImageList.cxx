@@ -3,11 +3,11 @@
 
 #include "core/Text.h"
 #include "io/ImageFile.h"
+#include "io/Platform.h"
 #include "io/TextFile.h"
 
 #include <algorithm>
 #include <filesystem>
-#include <fnmatch.h>
 #include <map>
 #include <regex>
 
@@ -146,9 +146,8 @@ ListImages(const std::string & path)
   if (!fs::exists(path) && pattern.find_first_of("*?[") != std::string::npos)
   {
     Paths paths =
-      ImagesIn(fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".", [&](const fs::path & file) {
-        return fnmatch(pattern.c_str(), file.filename().c_str(), FNM_CASEFOLD) == 0;
-      });
+      ImagesIn(fs::path(path).has_parent_path() ? fs::path(path).parent_path() : ".",
+               [&](const fs::path & file) { return platform::NameMatches(pattern, file.filename().string()); });
     Require(!paths.empty(), "No image matches '", path, "'; check the pattern.");
     return paths;
   }

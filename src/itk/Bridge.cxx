@@ -3,6 +3,7 @@
 
 #include "cpu/HostMemory.h"
 #include "cpu/Waiting.h"
+#include "itk/Fallback.h"
 #include "itk/Handover.h"
 #include "itk/ProgressRange.h"
 
@@ -70,7 +71,7 @@ TView
 ViewOf(const Pixels & pixels, const ImageRegion<3> & region, decltype(TView::data) device = nullptr)
 {
   cm::RequirePixels(ExtentOf(region));
-  cm::Require(pixels.Buffer != nullptr && pixels.Buffered.IsInside(region),
+  cm::Require((pixels.Buffer != nullptr || pixels.DeviceBuffer != nullptr) && pixels.Buffered.IsInside(region),
               "The image does not hold the pixels that are needed; allocate or update it first.");
   TView view;
   view.data = device != nullptr ? device : pixels.Buffer;
@@ -86,7 +87,10 @@ ViewOf(const Pixels & pixels, const ImageRegion<3> & region, decltype(TView::dat
 cm::AnyConstView
 NearestView(const Pixels & pixels, const ImageRegion<3> & region)
 {
-  const Handover * const handover = Handover::Current();
+  Handover * const handover = Handover::Current();
+  cm::Require(handover != nullptr || pixels.DeviceBuffer == nullptr,
+              "Pixels on the GPU can be read only during an update of the whole output; ask for all of it, or give an "
+              "image on the host.");
   return ViewOf<cm::AnyConstView>(pixels, region, handover != nullptr ? handover->DeviceInput(pixels) : nullptr);
 }
 
@@ -168,6 +172,10 @@ Execute(ProcessObject & filter, const Placement & placement, const std::function
     std::optional<Handover> own;
     Handover & handover = Handover::IsUpdating(filter) ? *Handover::Current() : own.emplace(filter, placement);
     jobRunner([&] { handover.Run(context, job); });
+    if (!context.whyNotGpu.empty())
+    {
+      AnnounceFallback(filter, context.whyNotGpu);
+    }
     context.progress.Report(1);
   });
   return static_cast<CudaMicroscopyEnums::Backend>(context.backend);

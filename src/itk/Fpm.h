@@ -4,7 +4,7 @@
 #include "fpm/Plan.h"
 #include "fpm/frames/Survey.h"
 #include "fpm/pictures/Canvas.h"
-#include "itk/Bridge.h"
+#include "itk/Handover.h"
 #include "itkFourierPtychographyBridge.h"
 
 namespace itk
@@ -64,14 +64,17 @@ OptionalView(const TImage * image)
     return {};
   }
   const auto & whole = image->GetLargestPossibleRegion();
-  return image->GetBufferPointer() != nullptr && image->GetBufferedRegion() == whole
-           ? HostView(image, whole).template As<TElement>()
-           : cm::DenseView<const TElement>(nullptr, ExtentOf(whole));
+  const bool   isReadable =
+    image->GetBufferPointer() != nullptr || (DeviceContainerOf(image) != nullptr && Handover::Current() != nullptr);
+  return isReadable && image->GetBufferedRegion() == whole ? HostView(image, whole).template As<TElement>()
+                                                           : cm::DenseView<const TElement>(nullptr, ExtentOf(whole));
 }
 
 inline cm::View<cm::fpm::Rgb>
 ViewOf(FpmPicture & picture)
 {
+  cm::Require(DeviceContainerOf(&picture) == nullptr,
+              "A colour picture is made on the host; do not give it memory on the GPU.");
   return cm::DenseView(reinterpret_cast<cm::fpm::Rgb *>(picture.GetBufferPointer()),
                        ExtentOf(Widen(picture.GetBufferedRegion())));
 }

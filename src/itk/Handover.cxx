@@ -34,13 +34,14 @@ OtherInputs(ProcessObject & filter, const DataObject * primary)
 Handover::Handover(ProcessObject & filter, const Placement & placement)
   : m_Filter(filter)
   , m_Placement(placement)
-  , m_Lent(DeviceBuffers::Of(filter))
   , m_Outer(current)
 {
   if (const auto inputs = filter.GetIndexedInputs(); !inputs.empty())
   {
     m_Input = inputs.front();
   }
+  m_Job.device = static_cast<int>(placement.DeviceIndex);
+  m_Job.stream = placement.Stream;
   current = this;
 }
 
@@ -69,7 +70,37 @@ Handover::IsUpdating(const ProcessObject & filter)
 void
 Handover::Run(Context & context, const std::function<void(Context &)> & job)
 {
-  Begin(context);
+  try
+  {
+    Attempt(context, job);
+  }
+  catch (const cm::GpuUnavailable & error)
+  {
+    // A limit that is too low is the caller's to mend.
+    if (m_Placement.Backend != CudaMicroscopyEnums::Backend::Auto || m_Placement.DeviceMemoryLimit > 0 ||
+        m_UsesCallersMemory)
+    {
+      throw;
+    }
+    LeaveDevice();
+    context.backend = cm::Backend::Cpu;
+    Attempt(context, job);
+    const std::string sentence = error.what();
+    context.whyNotGpu = "the GPU could not take it (" + sentence.substr(0, sentence.find(';')) + ")";
+  }
+  Finish();
+}
+
+void
+Handover::Attempt(Context & context, const std::function<void(Context &)> & job)
+{
+  if (m_Mirror.device)
+  {
+    context.backend = cm::Backend::Cuda;
+  }
+  context.stream = m_Job.stream;
+  m_Job.backend = context.backend;
+  m_Job.threads = context.threads;
   if (m_Outer == nullptr || !m_Outer->Accepts(*this))
   {
     job(context);
@@ -80,20 +111,17 @@ Handover::Run(Context & context, const std::function<void(Context &)> & job)
     m_Job.backend = context.backend;
     job(context);
   }
-  Finish();
 }
 
 void
-Handover::Begin(Context & context)
+Handover::LeaveDevice()
 {
-  if (m_Mirror.device)
+  RefreshHost();
+  m_Mirror = {};
+  if (std::exchange(m_LeftOutput, false))
   {
-    context.backend = cm::Backend::Cuda;
+    m_Outer->m_Mirror = {};
   }
-  context.stream = m_Job.stream = m_Lent.stream;
-  m_Job.backend = context.backend;
-  m_Job.device = context.device;
-  m_Job.threads = context.threads;
 }
 
 bool
@@ -106,7 +134,9 @@ Handover::Accepts(const Handover & producer) const
     !producer.m_Filter.HasObserver(EndEvent()) && !m_Filter.HasObserver(StartEvent()) &&
     std::none_of(others.begin(), others.end(), [](const DataObject * input) { return input->GetSource().IsNotNull(); });
   const bool unlimited = m_Placement.DeviceMemoryLimit == 0 && producer.m_Placement.DeviceMemoryLimit == 0;
-  return direct && undisturbed && unlimited && m_Placement.Backend != CudaMicroscopyEnums::Backend::CPU &&
+  // A stream would let the producer return before its output is there.
+  const bool waits = !m_Placement.Stream && !producer.m_Placement.Stream;
+  return direct && undisturbed && unlimited && waits && m_Placement.Backend != CudaMicroscopyEnums::Backend::CPU &&
          m_Placement.DeviceIndex == producer.m_Placement.DeviceIndex;
 }
 
@@ -133,9 +163,10 @@ Handover::Offers(const Pixels & output) const
 void *
 Handover::DeviceOutput(const Pixels & pixels)
 {
-  if (void * const lent = m_Lent.Find(pixels.Image))
+  if (pixels.DeviceBuffer != nullptr)
   {
-    return lent;
+    m_UsesCallersMemory = true;
+    return pixels.DeviceBuffer;
   }
   if (m_Outer == nullptr || pixels.Image != m_Outer->m_Input || !(pixels.Requested == pixels.Buffered))
   {
@@ -162,23 +193,34 @@ Handover::Finish()
 {
   if (m_LeftOutput && !m_Outer->IsSoleReader())
   {
-    Mirror & mirror = m_Outer->m_Mirror;
-    Download(cm::DenseView(static_cast<const std::byte *>(mirror.device.get()), { mirror.bytes }, cm::Memory::Device),
-             cm::DenseView(static_cast<std::byte *>(mirror.host), { mirror.bytes }));
-    mirror.hostIsStale = false;
+    m_Outer->m_Job.threads = m_Job.threads;
+    m_Outer->RefreshHost();
+  }
+}
+
+void
+Handover::RefreshHost()
+{
+  if (m_Mirror.hostIsStale)
+  {
+    Download(
+      cm::DenseView(static_cast<const std::byte *>(m_Mirror.device.get()), { m_Mirror.bytes }, cm::Memory::Device),
+      cm::DenseView(static_cast<std::byte *>(m_Mirror.host), { m_Mirror.bytes }));
+    m_Mirror.hostIsStale = false;
   }
 }
 
 const void *
-Handover::DeviceInput(const Pixels & pixels) const
+Handover::DeviceInput(const Pixels & pixels)
 {
-  return pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : m_Lent.Find(pixels.Image);
+  m_UsesCallersMemory = m_UsesCallersMemory || pixels.DeviceBuffer != nullptr;
+  return pixels.Buffer != nullptr && pixels.Buffer == m_Mirror.host ? m_Mirror.device.get() : pixels.DeviceBuffer;
 }
 
 cm::AnyConstView
 Handover::OnHost(const Pixels & pixels, const cm::AnyConstView & device, const cm::AnyConstView & host)
 {
-  if (pixels.Buffer == m_Mirror.host && !m_Mirror.hostIsStale)
+  if (pixels.DeviceBuffer == nullptr && !m_Mirror.hostIsStale)
   {
     return host;
   }

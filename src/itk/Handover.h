@@ -2,7 +2,8 @@
 #pragma once
 
 #include "itk/Bridge.h"
-#include "itk/DeviceBuffers.h"
+
+#include <map>
 
 namespace itk::CudaMicroscopyBridge
 {
@@ -11,7 +12,7 @@ namespace itk::CudaMicroscopyBridge
  * Nothing about the device is stored in an image. The copy lives only while the consumer updates, and between its
  * source's run and its own no other code runs, so no edit or stock filter can come between the two copies.
  *
- * Buffers that the caller has lent to the filter take the same route, with no host copy. */
+ * Images with a DevicePixelContainer take the same route, with no host copy. */
 class Handover
 {
 public:
@@ -27,13 +28,14 @@ public:
   static bool
   IsUpdating(const ProcessObject & filter);
 
-  /** Runs the filter's job, on the GPU if its input is there. */
+  /** Runs the filter's job, on the GPU if its input is there. On Auto, one that the GPU turns out not to hold runs
+   * again on the CPU. */
   void
   Run(Context & context, const std::function<void(Context &)> & job);
 
   /** The device copy of an input's buffer; null if there is none. */
   const void *
-  DeviceInput(const Pixels & pixels) const;
+  DeviceInput(const Pixels & pixels);
 
   /** Part of an input in host memory, given the same pixels of its two copies. It lasts until the next such call. */
   cm::AnyConstView
@@ -53,7 +55,15 @@ private:
   };
 
   void
-  Begin(Context & context);
+  Attempt(Context & context, const std::function<void(Context &)> & job);
+
+  /** Brings the input back to the host, and gives up any place for the output on the device. */
+  void
+  LeaveDevice();
+
+  /** Brings the host copy of the input up to date. */
+  void
+  RefreshHost();
 
   /** Writes the host copy of an output left on the device, unless nobody can read it. */
   void
@@ -76,13 +86,13 @@ private:
 
   ProcessObject & m_Filter;
   Placement       m_Placement;
-  DeviceBuffers   m_Lent;
   /** The update during which this one happens. */
   Handover *          m_Outer;
   DataObject::Pointer m_Input;
   Mirror              m_Mirror;
   Context             m_Job;
   bool                m_LeftOutput = false;
+  bool                m_UsesCallersMemory = false;
 
   std::map<const DataObject *, std::vector<std::byte>> m_Samples;
 };

@@ -71,6 +71,13 @@ SizeFrom(const TTriple & triple)
     { static_cast<SizeValueType>(triple.x), static_cast<SizeValueType>(triple.y), static_cast<SizeValueType>(triple.z) }
   };
 }
+
+NonLocalMeansNoise
+NoiseOf(const cm::nlmeans::Plan & plan, const std::function<cm::nlmeans::BlockSample()> & sampleBlocks)
+{
+  auto noise = cm::nlmeans::FindNoise(plan, sampleBlocks);
+  return { noise.sigma, noise.gain, noise.offset, plan.Strength(noise), noise.localSigmas, std::move(noise.doubt) };
+}
 } // namespace
 
 NonLocalMeansRadii
@@ -85,15 +92,19 @@ FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & 
 {
   return Guarded([&] {
     const auto plan = PlanOf(settings);
-    const auto noise = cm::nlmeans::FindNoise(plan, [&](cm::Offset start, cm::Extent size) {
-      const ImageRegion<3> region(first + Offset<3>{ { start.x, start.y, start.z } }, SizeFrom(size));
-      return HostView(fetch(region), region);
+    return NoiseOf(plan, [&] {
+      return cm::nlmeans::SampleBlocks(plan.imageSize, [&](cm::Offset start, cm::Extent size) {
+        const ImageRegion<3> region(first + Offset<3>{ { start.x, start.y, start.z } }, SizeFrom(size));
+        return HostView(fetch(region), region);
+      });
     });
-    return NonLocalMeansNoise{
-      noise.sigma,          noise.gain,        noise.offset,
-      plan.Strength(noise), noise.localSigmas, std::vector<std::string>(noise.warning.empty() ? 0 : 1, noise.warning)
-    };
   });
+}
+
+NonLocalMeansNoise
+FindNonLocalMeansNoise(const Context & context, const NonLocalMeansSettings & settings, const Pixels & input)
+{
+  return NoiseOf(PlanOf(settings), [&] { return cm::nlmeans::SampleBlocks(context, NearestView(input, input.Whole)); });
 }
 
 void

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cpu/Fftw.h"
+#include "cpu/FftLibrary.h"
 #include "cuda/Device.h"
 #include "itk/Bridge.h"
 #include "itk/Enums.h"

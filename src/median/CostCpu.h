@@ -10,6 +10,10 @@ namespace cudamicroscopy::median
 double
 NetworkSeconds(const Job & job);
 
+/** Likewise. */
+double
+HistogramSeconds(const Job & job);
+
 double
 RankSeconds(const Job & job);
 

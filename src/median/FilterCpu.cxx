@@ -13,9 +13,20 @@ LimitsOf(const cpu::Executor & /*executor*/, const Job & job)
 void
 Filter(cpu::Executor & executor, const Job & job, const Progress & progress)
 {
-  if (job.border != Border::Shrink && NetworkSeconds(job) < RankSeconds(job))
+  const bool   isFull = job.border != Border::Shrink;
+  const double network = isFull ? NetworkSeconds(job) : HUGE_VAL;
+  const double histograms = isFull ? HistogramSeconds(job) : HUGE_VAL;
+  if (isFull && FilterByDirectNetwork(executor, job, progress))
+  {
+    return;
+  }
+  if (network < Min(histograms, RankSeconds(job)))
   {
     FilterByNetwork(executor, job, progress);
+  }
+  else if (histograms < RankSeconds(job))
+  {
+    FilterByHistograms(executor, job, progress);
   }
   else
   {

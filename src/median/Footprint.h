@@ -3,6 +3,7 @@
 
 #include "core/Maths.h"
 #include "median/Median.h"
+#include "median/Network.h"
 
 #include <array>
 
@@ -108,4 +109,19 @@ private:
   Index m_Weights[3]{};
   Index m_Limit = 1;
 };
+
+/** With a tile of one pixel. */
+inline NetworkShape
+NetworkShapeOf(Offset radius, Shape shape)
+{
+  const auto narrow = [](Index x, Index y, Index z) {
+    return Triple{ static_cast<int>(x), static_cast<int>(y), static_cast<int>(z) };
+  };
+  NetworkShape network{ narrow(2 * radius.x + 1, 2 * radius.y + 1, 2 * radius.z + 1) };
+  for (const Offset & at : shape == Shape::Box ? std::vector<Offset>{} : Footprint(radius, shape).List())
+  {
+    network.held.push_back(narrow(at.x, at.y, at.z));
+  }
+  return network;
+}
 } // namespace cudamicroscopy::median

@@ -17,6 +17,8 @@ struct Job : Neighborhood
   Offset radius;
   Border border = Border::Extend;
   Shape  shape = Shape::Box;
+  /** Whether the caller keeps the pixels on the device, so that no transfer hides a slow kernel. */
+  bool isResident = false;
 
   /** The size of all that the windows of so many pixels cover. */
   Extent

@@ -2,62 +2,36 @@
 #pragma once
 
 #include "median/Job.h"
+#include "median/KeyCode.h"
 
+#include <algorithm>
+#include <cstring>
 #include <limits>
 
 /** Every method sees pixels as signed integers of their width, so that it needs no code for each pixel type. */
 namespace cudamicroscopy::median
 {
-/** Maps a pixel's bits, one to one, to a signed integer that sorts as the pixel does, with every NaN on top. */
 template <typename T>
-class KeyCode
+KeyCode<T>
+KeyCodeOf(PixelType type)
 {
-public:
-  explicit KeyCode(PixelType type)
+  if (type == PixelType::Float || type == PixelType::Double)
   {
-    if (type == PixelType::Float || type == PixelType::Double)
-    {
-      // Negative floats run backwards. That leaves NaNs with a sign below -infinity; the shift wraps them to the top.
-      m_Flip = std::numeric_limits<T>::max();
-      m_Shift = static_cast<Bits>(type == PixelType::Float ? (1ULL << 23) - 1 : (1ULL << 52) - 1);
-    }
-    else if (type == PixelType::UInt8 || type == PixelType::UInt16 || type == PixelType::UInt32)
-    {
-      m_Shift = static_cast<Bits>(std::numeric_limits<T>::min());
-    }
+    // Negative floats run backwards. That leaves NaNs with a sign below -infinity; the shift wraps them to the top.
+    return { std::numeric_limits<T>::max(),
+             static_cast<T>(type == PixelType::Float ? (1LL << 23) - 1 : (1LL << 52) - 1) };
   }
+  const bool isUnsigned = type == PixelType::UInt8 || type == PixelType::UInt16 || type == PixelType::UInt32;
+  return { 0, isUnsigned ? std::numeric_limits<T>::min() : T{ 0 } };
+}
 
-  HOST_DEVICE T
-  Encode(T bits) const
-  {
-    return static_cast<T>(static_cast<Bits>(Flip(bits)) - m_Shift);
-  }
-
-  HOST_DEVICE T
-  Decode(T key) const
-  {
-    return Flip(static_cast<T>(static_cast<Bits>(key) + m_Shift));
-  }
-
-  /** A key for a radix sort. */
-  HOST_DEVICE auto
-  EncodeUnsigned(T bits) const
-  {
-    return static_cast<Bits>(Encode(bits) ^ std::numeric_limits<T>::min());
-  }
-
-private:
-  using Bits = std::make_unsigned_t<T>;
-
-  HOST_DEVICE T
-  Flip(T bits) const
-  {
-    return sizeof(T) < sizeof(float) ? bits : static_cast<T>(bits ^ ((bits >> (8 * sizeof(T) - 1)) & m_Flip));
-  }
-
-  T    m_Flip = 0;
-  Bits m_Shift = 0;
-};
+/** A key as a radix sort takes it. */
+template <typename T>
+HOST_DEVICE auto
+Unsigned(T key)
+{
+  return static_cast<std::make_unsigned_t<T>>(key ^ std::numeric_limits<T>::min());
+}
 
 /** A job's pixels as integers, with the input continued beyond its edges. */
 template <typename T>
@@ -67,7 +41,7 @@ struct Samples
     : input{ static_cast<const T *>(job.input.data), job.input.size, job.input.rowStride, job.input.sliceStride }
     , output{ static_cast<T *>(job.output.data), job.output.size, job.output.rowStride, job.output.sliceStride }
     , corner(job.Corner())
-    , code(job.input.type)
+    , code(KeyCodeOf<T>(job.input.type))
     , border(job.border)
   {}
 
@@ -102,6 +76,24 @@ struct Samples
     const int       column = Column(x);
     const T * const row = Row(y, z);
     return column < 0 || row == nullptr ? 0 : row[column];
+  }
+
+  /** The bits of a padded row, on the host. They are moved by memcpy, since pixels are not objects of type T. */
+  void
+  ReadRow(Index length, int y, int z, T * bits) const
+  {
+    const T * const row = Row(y, z);
+    if (row == nullptr)
+    {
+      std::fill_n(bits, length, 0);
+      return;
+    }
+    const Index begin = Max<Index>(-corner.x, 0);
+    const Index end = Min<Index>(input.size.x - corner.x, length);
+    std::memcpy(bits + begin, row + corner.x + begin, (end - begin) * sizeof(T));
+    const bool extend = border == Border::Extend;
+    std::fill(bits, bits + begin, extend ? bits[begin] : 0);
+    std::fill(bits + end, bits + length, extend ? bits[end - 1] : 0);
   }
 
   View<const T> input;

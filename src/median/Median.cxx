@@ -147,13 +147,13 @@ Median(Context & context, const Parameters & parameters, const Neighborhood & pi
   Require(pixels.output.size.Count() == 0 || !Overlap(pixels),
           "The output overlaps the input; give it memory of its own.");
   const Job      whole = Simplify(parameters, pixels);
-  const Workload workload{ Min(NetworkSeconds(whole), RankSeconds(whole)),
+  const Workload workload{ Min(Min(NetworkSeconds(whole), HistogramSeconds(whole)), RankSeconds(whole)),
                            2 * static_cast<double>(pixels.output.Bytes()) };
   Dispatch(context, workload, { pixels.input.memory, pixels.output.memory }, [&](auto & executor) {
     const auto run = [&](const Neighborhood & piece, const Progress & progress) {
       const auto all = static_cast<double>(piece.output.size.Count());
       double     done = 0;
-      Job        job{ piece, whole.radius, whole.border, whole.shape };
+      Job        job{ piece, whole.radius, whole.border, whole.shape, pixels.input.memory == Memory::Device };
       const auto unfolded = Folds(job.border) ? UnfoldPiece(executor, whole, job) : Array<std::byte>{};
       for (const Job & part : SplitOffRim(job))
       {

@@ -22,6 +22,18 @@ Filter(cuda::Executor & executor, const Job & job, const Progress & progress);
 void
 FilterByNetwork(cpu::Executor & executor, const Job & job, const Progress & progress);
 
+/** A generated network on the rows as they lie, for 3 x 3 and 5 x 5 boxes. */
+bool
+FilterByDirectNetwork(cpu::Executor & executor, const Job & job, const Progress & progress);
+
+/** Sliding histograms, in constant time a pixel, for the jobs to which HistogramSeconds is finite. */
+void
+FilterByHistograms(cpu::Executor & executor, const Job & job, const Progress & progress);
+
+/** A tiled network that NVRTC compiles, for any border but Shrink. */
+bool
+FilterByCompiledNetwork(cuda::Executor & executor, const Job & job);
+
 /** A generated tiled network, on pixels of this many bytes; 2 stands for 1 as well. */
 template <int VBytes>
 bool

@@ -2,13 +2,17 @@
 #include "median/Network.h"
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <map>
+#include <set>
 
 namespace cudamicroscopy::median
 {
 namespace
 {
 using Values = std::vector<int>;
+using Places = std::vector<Triple>;
 
 /** The values that can still be the median, in rising order, out of this many samples. */
 struct List
@@ -68,12 +72,15 @@ struct Comb
 class Builder
 {
 public:
-  Builder(const Triple & window, const Triple & tile, int loops)
-    : m_Window(window)
+  explicit Builder(const NetworkShape & shape)
+    : m_Window(shape.window)
+    , m_Samples(shape.Samples())
+    , m_IsColumn(shape.tile[0] == 1 && shape.tile[1] > 1)
+    , m_Held(shape.held.begin(), shape.held.end())
   {
-    const Box pixels{ {}, tile };
+    const Box pixels{ {}, shape.tile };
     m_Cores = { CoreOf(pixels) };
-    Solve(pixels, Sort(m_Cores.front()), loops);
+    Solve(pixels, m_Held.empty() ? Sort(m_Cores.front()) : Sort(SharedBy(pixels)), shape.loops);
   }
 
   std::vector<Step> steps;
@@ -89,6 +96,36 @@ private:
       core = core.With(axis, pixels.end[axis] - 1, pixels.begin[axis] + m_Window[axis]);
     }
     return core;
+  }
+
+  /** The same for windows that do not fill their boxes, in order. */
+  Places
+  SharedBy(const Box & pixels) const
+  {
+    Places shared;
+    for (const Triple & held : m_Held)
+    {
+      const Triple at{ held[0] + pixels.begin[0], held[1] + pixels.begin[1], held[2] + pixels.begin[2] };
+      bool         inAll = true;
+      for (int corner = 1; corner < 8; ++corner)
+      {
+        const auto from = [&](int axis) {
+          return at[axis] - ((corner >> axis & 1) != 0 ? pixels.end[axis] - 1 : pixels.begin[axis]);
+        };
+        inAll = inAll && m_Held.count({ from(0), from(1), from(2) }) > 0;
+      }
+      if (inAll)
+      {
+        shared.push_back(at);
+      }
+    }
+    return shared;
+  }
+
+  int
+  Read(const Triple & at)
+  {
+    return m_Again ? Add({ Step::Kind::Gain, 0, 0, at, m_Again(at) }) : Add({ Step::Kind::Sample, 0, 0, at });
   }
 
   int
@@ -144,7 +181,7 @@ private:
     merged.clear();
     Merge(whole(first), whole(second), merged);
     const int samples = first.samples + second.samples;
-    const int candidates = m_Window[0] * m_Window[1] * m_Window[2] - samples + 1;
+    const int candidates = m_Samples - samples + 1;
     const int trim = std::max(static_cast<int>(merged.size()) - candidates, 0) / 2;
     return { { merged.begin() + trim, merged.end() - trim }, samples };
   }
@@ -171,7 +208,7 @@ private:
         }
       }
     }
-    const int axis = box.LongestAxis();
+    const int axis = m_IsColumn && box.Length(1) > 1 ? 1 : box.LongestAxis();
     return { axis, box.begin[axis] + box.Length(axis) / 2 };
   }
 
@@ -181,7 +218,7 @@ private:
     List & list = m_Sorted[{ box.begin, box.end }];
     if (list.samples == 0 && box.Length(box.LongestAxis()) == 1)
     {
-      list = { { Add({ m_Reading, 0, 0, box.begin }) }, 1 };
+      list = { { Read(box.begin) }, 1 };
     }
     else if (list.samples == 0)
     {
@@ -190,6 +227,41 @@ private:
       list = Join(before, Sort(box.With(axis, cut, box.end[axis])));
     }
     return list;
+  }
+
+  const List &
+  Sort(const Places & places)
+  {
+    List & list = m_SortedPlaces[places];
+    if (list.samples == 0 && places.size() == 1)
+    {
+      list = { { Read(places.front()) }, 1 };
+    }
+    else if (list.samples == 0 && !places.empty())
+    {
+      const auto   middle = places.begin() + static_cast<std::ptrdiff_t>(places.size() / 2);
+      const List & before = Sort(Places(places.begin(), middle));
+      list = Join(before, Sort(Places(middle, places.end())));
+    }
+    return list;
+  }
+
+  /** What the windows of one half of some pixels share beyond what those of all do. */
+  const List &
+  SortGain(const Box & pixels, const Box & half, int axis)
+  {
+    if (m_Held.empty())
+    {
+      const Box core = CoreOf(pixels);
+      const Box own = CoreOf(half);
+      return Sort(half.begin == pixels.begin ? core.With(axis, own.begin[axis], core.begin[axis])
+                                             : core.With(axis, core.end[axis], own.end[axis]));
+    }
+    const Places own = SharedBy(half);
+    const Places core = SharedBy(pixels);
+    Places       gain;
+    std::set_difference(own.begin(), own.end(), core.begin(), core.end(), std::back_inserter(gain));
+    return Sort(gain);
   }
 
   void
@@ -202,43 +274,50 @@ private:
       Add({ Step::Kind::Result, shared.values.front(), 0, pixels.begin });
       return;
     }
-    const Box core = CoreOf(pixels);
     const Box lower = pixels.With(axis, pixels.begin[axis], pixels.begin[axis] + half);
-    const Box lowerGain = core.With(axis, core.begin[axis] - half, core.begin[axis]);
     if (loops > 0)
     {
       Add({ Step::Kind::Loop, axis, half });
       m_Cores.clear();
-      m_Reading = Step::Kind::Gain;
-      const List merged = Join(shared, Sort(lowerGain));
-      m_Reading = Step::Kind::Sample;
+      // The upper half's gain is the mirror image of the lower's. That of a box is also a copy, with fewer addresses.
+      m_Again = [&](Triple at) {
+        const int mirrored = pixels.begin[axis] + pixels.end[axis] + m_Window[axis] - 2 - at[axis];
+        at[axis] = m_Held.empty() ? at[axis] + m_Window[axis] - half + 1 : mirrored;
+        return at;
+      };
+      const List merged = Join(shared, SortGain(pixels, lower, axis));
+      m_Again = nullptr;
       m_Cores = { CoreOf(lower) };
       Solve(lower, merged, loops - 1);
       return;
     }
-    const Box upper = pixels.With(axis, lower.end[axis], pixels.end[axis]);
-    const Box upperGain = core.With(axis, core.end[axis], core.end[axis] + half);
-    for (const auto & [part, gain] : { std::pair{ lower, lowerGain }, { upper, upperGain } })
+    for (const Box & part : { lower, pixels.With(axis, lower.end[axis], pixels.end[axis]) })
     {
-      const List merged = Join(shared, Sort(gain));
+      const List merged = Join(shared, SortGain(pixels, part, axis));
       m_Cores.push_back(CoreOf(part));
       Solve(part, merged, 0);
       m_Cores.pop_back();
     }
   }
 
-  Triple                                    m_Window;
-  Values                                    m_Merged;
-  Step::Kind                                m_Reading = Step::Kind::Sample;
+  Triple m_Window;
+  int    m_Samples;
+  /** Such a tile sorts whole rows first, which the tiles above and below it need too. */
+  bool             m_IsColumn;
+  std::set<Triple> m_Held;
+  Values           m_Merged;
+  /** While a loop's gain is read, where each sample lies the second time. */
+  std::function<Triple(Triple)>             m_Again;
   std::vector<Box>                          m_Cores; // of the tile and of each half on the way to the present one
   std::map<std::pair<Triple, Triple>, List> m_Sorted;
+  std::map<Places, List>                    m_SortedPlaces;
 };
 } // namespace
 
 std::vector<Step>
-BuildNetwork(const Triple & window, const Triple & tile, int loops)
+BuildNetwork(const NetworkShape & shape)
 {
-  std::vector<Step> steps = Builder(window, tile, loops).steps;
+  std::vector<Step> steps = Builder(shape).steps;
   const auto        need = [&](int value) { steps[value / 2].needed[value % 2] = true; };
   for (auto step = steps.rbegin(); step != steps.rend(); ++step)
   {

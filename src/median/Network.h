@@ -22,19 +22,35 @@ struct Step
     Compare, // orders values a and b
     Result,  // value a is the median of the tile's pixel `at`
     Loop,    // the steps that follow run twice, the second time with the tile moved b pixels along axis a
-    Gain     // a Sample at the start of a loop, which moves by the window's length - b + 1 instead
+    Gain     // a Sample at the start of a loop, which the second time is at `again` instead
   };
 
   Kind   kind;
   int    a = 0;
   int    b = 0;
   Triple at{};
+  Triple again{};
   /** Whether any result depends on each of the two values. */
   std::array<bool, 2> needed{};
 };
 
-/** The window's sides are odd; the tile's are powers of two and no longer. The first few halvings can be made loops,
- * which shares a little less but keeps the code small. */
+struct NetworkShape
+{
+  /** The window's sides are odd; the tile's are powers of two and no longer. */
+  Triple window;
+  Triple tile{ 1, 1, 1 };
+  /** The first few halvings can be made loops, which shares a little less but keeps the code small. */
+  int loops = 0;
+  /** The samples of a window that does not fill its box. They are convex, and symmetric along each axis. */
+  std::vector<Triple> held{};
+
+  int
+  Samples() const
+  {
+    return held.empty() ? window[0] * window[1] * window[2] : static_cast<int>(held.size());
+  }
+};
+
 std::vector<Step>
-BuildNetwork(const Triple & window, const Triple & tile, int loops = 0);
+BuildNetwork(const NetworkShape & shape);
 } // namespace cudamicroscopy::median

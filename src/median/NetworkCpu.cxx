@@ -14,14 +14,13 @@ namespace cudamicroscopy::median
 namespace
 {
 /** A tile of about half the window shares nearly all that can be shared. Tiles wider than a pixel need their columns
- * dealt out to planes, which the smallest windows do not repay. Discs share no box, so each pixel has a network of its
- * own. */
+ * dealt out to planes, which the smallest windows do not repay. */
 Triple
 ChooseTile(const Job & job)
 {
   const Extent window = job.Window();
   Triple       tile{ 1, 1, 1 };
-  for (int axis = 0; axis < 3 && job.shape == Shape::Box; ++axis)
+  for (int axis = 0; axis < 3; ++axis)
   {
     const Index longest = Min<Index>(job.radius.*OffsetAxes[axis] + 2, job.output.size.*ExtentAxes[axis]);
     while (2 * tile[axis] <= Min(longest, window.*ExtentAxes[axis]) && tile[axis] < (axis == 2 ? 2 : 8))
@@ -104,20 +103,11 @@ ProgramFor(const Job & job, const Layout & layout)
   const Extent                                                                  size = job.Window();
   const Triple window{ static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z) };
   return programs.Get({ job.shape, window, layout.tile, { layout.pitch, layout.PlaneKeys(), layout.Bytes() } }, [&] {
-    const auto result = [&](const Triple & at) { return layout.ResultAt(at[0], at[1], at[2]); };
-    if (job.shape == Shape::Box)
-    {
-      const auto sample = [&](const Triple & at) { return layout.SampleAt(at[0], at[1], at[2]); };
-      return std::make_shared<const Program>(Assemble(BuildNetwork(window, layout.tile), sample, result));
-    }
-    // To the network, a disc's samples are one row.
-    const std::vector<Offset> held = job.Held().List();
-    const auto                sample = [&](const Triple & inRow) {
-      const Offset at = held[inRow[0]];
-      return layout.SampleAt(static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z));
-    };
-    return std::make_shared<const Program>(
-      Assemble(BuildNetwork({ static_cast<int>(held.size()), 1, 1 }, layout.tile), sample, result));
+    const auto   result = [&](const Triple & at) { return layout.ResultAt(at[0], at[1], at[2]); };
+    const auto   sample = [&](const Triple & at) { return layout.SampleAt(at[0], at[1], at[2]); };
+    NetworkShape shape = NetworkShapeOf(job.radius, job.shape);
+    shape.tile = layout.tile;
+    return std::make_shared<const Program>(Assemble(BuildNetwork(shape), sample, result));
   });
 }
 
@@ -156,7 +146,7 @@ public:
     {
       for (int y = 0; y < padded.y; ++y)
       {
-        ReadRow(samples, static_cast<int>(padded.x), y, z);
+        samples.ReadRow(padded.x, y, z, m_Row.data());
         Deal(samples.code, KeysAt(m_Layout.SampleAt(0, y, z)));
       }
     }
@@ -177,23 +167,6 @@ private:
   KeysAt(std::int32_t offset) const
   {
     return reinterpret_cast<T *>(m_Arena.data + m_Program.scratchBytes + offset);
-  }
-
-  void
-  ReadRow(const Samples<T> & samples, int length, int y, int z)
-  {
-    const T * const row = samples.Row(y, z);
-    if (row == nullptr)
-    {
-      std::fill(m_Row.begin(), m_Row.end(), 0);
-      return;
-    }
-    const Index begin = Max<Index>(-samples.corner.x, 0);
-    const Index end = Min<Index>(samples.input.size.x - samples.corner.x, length);
-    std::memcpy(&m_Row[begin], row + samples.corner.x + begin, (end - begin) * sizeof(T));
-    const bool extend = samples.border == Border::Extend;
-    std::fill(m_Row.begin(), m_Row.begin() + begin, extend ? m_Row[begin] : 0);
-    std::fill(m_Row.begin() + end, m_Row.begin() + length, extend ? m_Row[end - 1] : 0);
   }
 
   /** Calls move(pixel, key) for each pixel of the row and its place in the planes. */
@@ -256,9 +229,9 @@ NetworkSeconds(const Job & job)
   const double tilePixels = tile[0] * tile[1] * tile[2];
   const auto   samples = static_cast<double>(count);
   const double bits = std::log2(samples);
-  const double comparisons = job.shape == Shape::Disc
-                               ? samples * bits * bits / 4
-                               : samples * bits * bits / (2.6 * tilePixels) + 3 * bits * CrossSection(window);
+  // A disc's arcs share less than a box's rows.
+  const double merges = job.shape == Shape::Disc ? 4.5 : 3;
+  const double comparisons = samples * bits * bits / (2.6 * tilePixels) + merges * bits * CrossSection(window);
   // The lanes also run over the halo of each row.
   const Extent     size = job.output.size;
   const auto       bytes = static_cast<double>(job.Padded(size).x * size.y * size.z * keyBytes);

@@ -4,11 +4,11 @@
 #include "median/CostCpu.h"
 #include "median/Keys.h"
 #include "median/Methods.h"
+#include "median/RadixSort.h"
 #include "median/Slider.h"
 #include "median/TilesCpu.h"
 
 #include <cstring>
-#include <numeric>
 
 namespace cudamicroscopy::median
 {
@@ -27,7 +27,7 @@ public:
     const Samples<T> samples(tile);
     m_Slider.Reset(tile);
     Read(samples);
-    Sort();
+    RadixSort(m_Entries, m_Spare, m_Progress);
     m_Progress.Report(0);
     for (std::size_t rank = 0; rank < m_Entries.size(); ++rank)
     {
@@ -48,12 +48,6 @@ public:
   }
 
 private:
-  struct Entry
-  {
-    T             key;
-    std::uint32_t place;
-  };
-
   void
   Read(const Samples<T> & samples)
   {
@@ -61,7 +55,7 @@ private:
     const Triple end = m_Slider.end;
     const Triple strides = m_Slider.strides;
     m_Entries.resize(m_Slider.ranks.size());
-    Entry * entry = m_Entries.data();
+    Entry<T> * entry = m_Entries.data();
     for (int z = begin[2]; z < end[2]; ++z)
     {
       for (int y = begin[1]; y < end[1]; ++y)
@@ -81,39 +75,10 @@ private:
     }
   }
 
-  /** A radix sort that skips the bytes in which all keys agree. */
-  void
-  Sort()
-  {
-    m_Spare.resize(m_Entries.size());
-    for (std::size_t byte = 0; byte < sizeof(T); ++byte)
-    {
-      m_Progress.Report(0);
-      const auto digit = [shift = 8 * byte, sign = byte + 1 == sizeof(T) ? 0x80 : 0](const Entry & entry) {
-        return static_cast<std::uint8_t>((entry.key >> shift) ^ sign);
-      };
-      std::array<std::uint32_t, 256> next{};
-      for (const Entry & entry : m_Entries)
-      {
-        ++next[digit(entry)];
-      }
-      if (next[digit(m_Entries.front())] < m_Entries.size())
-      {
-        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-        Entry * const sorted = m_Spare.data();
-        for (const Entry & entry : m_Entries)
-        {
-          sorted[next[digit(entry)]++] = entry;
-        }
-        m_Entries.swap(m_Spare);
-      }
-    }
-  }
-
-  const Progress &   m_Progress;
-  Slider             m_Slider;
-  std::vector<Entry> m_Entries;
-  std::vector<Entry> m_Spare;
+  const Progress &      m_Progress;
+  Slider                m_Slider;
+  std::vector<Entry<T>> m_Entries;
+  std::vector<Entry<T>> m_Spare;
 };
 } // namespace
 

@@ -30,7 +30,7 @@ __launch_bounds__(BlockThreads)
                                slice % batch.padded.z << batch.zShift | slice / batch.padded.z << batch.tileShift;
   const int3          at = batch.PositionOf(place);
   const int3          corner = batch.CornerOf(place >> batch.tileShift);
-  const std::uint64_t key = samples.code.EncodeUnsigned(samples(corner.x + at.x, corner.y + at.y, corner.z + at.z));
+  const std::uint64_t key = Unsigned(samples.code.Encode(samples(corner.x + at.x, corner.y + at.y, corner.z + at.z)));
   entries[i] = key >> keyShift << 32 | place;
 }
 
@@ -66,7 +66,15 @@ FilterBatch(cuda::Executor &   executor,
   const auto blocks = static_cast<unsigned>(tiles * batch.blocks.grid.Count());
   if (disc.reaches != nullptr)
   {
-    cuda::Launch(executor, DiscSearchKernel<T>, blocks, dim3(Lanes, Warps), 0, samples, batch, disc, sorter.Entries());
+    cuda::Launch(executor,
+                 DiscSearchKernel<T>,
+                 blocks,
+                 dim3(Lanes, Warps),
+                 PlanesOf(batch) * sizeof(DiscPlane),
+                 samples,
+                 batch,
+                 disc,
+                 sorter.Entries());
   }
   else
   {
@@ -79,21 +87,29 @@ Index
 RankWorkspaceBytes(const Job & job, Extent size)
 {
   const Batch batch(job, size);
-  const Index rows = job.shape == Shape::Disc ? job.Window().y * job.Window().z : 0;
-  return EntrySorter::BytesFor(batch.MostTiles() * batch.samples) + rows * Index{ sizeof(int) };
+  const Index words = job.shape == Shape::Disc
+                        ? job.Window().y * job.Window().z + SizeOfDistances(batch).Count() + SizeOfSpans(batch).Count()
+                        : 0;
+  return EntrySorter::BytesFor(batch.MostTiles() * batch.samples) + words * Index{ sizeof(int) };
 }
 
 void
 FilterByRanks(cuda::Executor & executor, const Job & job, const Progress & progress)
 {
-  Array<int> reaches;
+  Batch           batch(job, job.output.size);
+  Array<int>      reaches;
+  Array<unsigned> distances;
+  Array<unsigned> spans;
+  Disc            disc{};
   if (job.shape == Shape::Disc)
   {
     const std::vector<int> rows = job.Held().RowReaches();
     reaches = executor.Clone(ViewOf(rows));
+    distances = executor.Allocate<unsigned>(SizeOfDistances(batch));
+    spans = executor.Allocate<unsigned>(SizeOfSpans(batch));
+    disc = { reaches.data, static_cast<int>(job.WindowSamples()), distances, spans };
+    SliceIntoPlanes(executor, batch, disc);
   }
-  const Disc  disc{ reaches.data, static_cast<int>(job.WindowSamples()) };
-  Batch       batch(job, job.output.size);
   const Index available = executor.AvailableBytes();
   Index       tilesAtOnce = batch.MostTiles();
   while (tilesAtOnce > 1 && EntrySorter::BytesFor(tilesAtOnce * batch.samples) > available)

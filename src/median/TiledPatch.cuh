@@ -1,30 +1,41 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "median/Keys.h"
+#include "median/TiledJob.h"
 
 /** How a patch of pixels gets to shared memory as keys, and its results back. */
 namespace cudamicroscopy::median::tiled
 {
+template <int VBytes>
+struct WordOf
+{
+  using Type = int;
+};
+
+template <>
+struct WordOf<8>
+{
+  using Type = long long;
+};
+
 /** The sizes for a network and pixels of VBytes. Pixels of up to 16 bits go two to a word, from two patches that lie
- * one above the other. */
-template <typename TNetwork, int VBytes>
+ * one above the other. The width divides the block's threads, and a slice has no fewer pixels than those. */
+template <typename TNetwork, int VBytes, int VWidth, int VHeight, int VDepth>
 struct Patch
 {
-  using Word = std::conditional_t<VBytes == 8, std::int64_t, std::int32_t>;
+  using Word = typename WordOf<VBytes>::Type;
   static constexpr bool Paired = VBytes == 2;
-  static constexpr bool Flat = TNetwork::Window.z == 1;
 
-  static constexpr int Threads = 128;
-  static constexpr int Width = (Flat ? 512 : 256) / sizeof(Word);
-  static constexpr int Height = !Flat ? 8 : TNetwork::Window.y <= 7 ? 16 : 32;
-  static constexpr int Depth = Flat ? 1 : 4;
+  static constexpr int Threads = BlockThreads;
+  static constexpr int Width = VWidth;
+  static constexpr int Height = VHeight;
+  static constexpr int Depth = VDepth;
   static constexpr int Rows = Height * Depth;
 
   static constexpr int HaloWidth = TNetwork::Window.x - 1;
   static constexpr int PaddedHeight = Height + TNetwork::Window.y - 1;
-  static constexpr int PaddedRows = PaddedHeight * (Depth + TNetwork::Window.z - 1);
-  static constexpr int Pitch = DivideRoundingUp(Width + HaloWidth, 4) * 4; // keeps tiles aligned for wide loads
+  static constexpr int PaddedRows = PaddedRowsOf(TNetwork::Window, { Width, Height, Depth });
+  static constexpr int Pitch = PitchOf(TNetwork::Window, { Width, Height, Depth });
 
   static constexpr int TileWidth = TNetwork::Tile.x;
   static constexpr int TileHeight = TNetwork::Tile.y;
@@ -32,44 +43,56 @@ struct Patch
   static constexpr int Layers = Paired ? 2 : 1;
 };
 
-/** A job's pixels for each width that one kernel takes. */
-template <int VBytes>
+/** A job's pixels as integers of type T. Places count from its corner, and beyond the input the nearest pixel stands
+ * in.
+ */
+template <typename T>
 struct Pixels
 {
-  explicit Pixels(const Job & job)
-    : samples(job)
+  __device__ __forceinline__ explicit Pixels(const TiledJob & given)
+    : job(given)
+    , code{ static_cast<T>(given.code.flip), static_cast<T>(given.code.shift) }
   {}
 
-  template <typename TVisitor>
-  __device__ __forceinline__ void
-  Visit(const TVisitor & visitor) const
+  __device__ __forceinline__ int
+  Column(int x) const
   {
-    visitor(samples);
+    return Clamp(x + job.corner.x, 0, job.input.size.x - 1);
   }
 
-  Samples<std::conditional_t<VBytes == 8, std::int64_t, std::int32_t>> samples;
+  __device__ __forceinline__ const T *
+  Row(int y, int z) const
+  {
+    return static_cast<const T *>(job.input.data) +
+           Clamp(y + job.corner.y, 0, job.input.size.y - 1) * job.input.rowStride +
+           Clamp(z + job.corner.z, 0, job.input.size.z - 1) * job.input.sliceStride;
+  }
+
+  __device__ __forceinline__ bool
+  HasRow(int y, int z) const
+  {
+    return static_cast<unsigned>(y + job.corner.y) < static_cast<unsigned>(job.input.size.y) &&
+           static_cast<unsigned>(z + job.corner.z) < static_cast<unsigned>(job.input.size.z);
+  }
+
+  const TiledJob & job;
+  KeyCode<T>       code;
 };
 
-template <>
-struct Pixels<2>
+/** Calls the visitor with the job's Pixels. One kernel takes both widths of up to 16 bits. */
+template <typename TPatch, typename TVisitor>
+__device__ __forceinline__ void
+VisitPixels(const TiledJob & job, const TVisitor & visitor)
 {
-  explicit Pixels(const Job & job)
-    : bytes(job)
-    , shorts(job)
-    , areBytes(SizeOf(job.input.type) == 1)
-  {}
-
-  template <typename TVisitor>
-  __device__ __forceinline__ void
-  Visit(const TVisitor & visitor) const
+  if constexpr (TPatch::Paired)
   {
-    areBytes ? visitor(bytes) : visitor(shorts);
+    job.pixelBytes == 1 ? visitor(Pixels<signed char>(job)) : visitor(Pixels<short>(job));
   }
-
-  Samples<std::int8_t>  bytes;
-  Samples<std::int16_t> shorts;
-  bool                  areBytes;
-};
+  else
+  {
+    visitor(Pixels<typename TPatch::Word>(job));
+  }
+}
 
 /** Some columns of a patch on their way to shared memory. A thread owns some rows of one column, and has all their
  * loads in flight at once. */
@@ -79,7 +102,7 @@ class Strip
 public:
   template <typename T>
   __device__ __forceinline__
-  Strip(const Samples<T> & samples, const void * const * rows, int left, int column)
+  Strip(const Pixels<T> & samples, const void * const * rows, int left, int column)
     : m_Column(column)
   {
     const int x = samples.Column(left + column);
@@ -159,9 +182,8 @@ PlaceOfRow(int3 corner, unsigned number)
 /** Reads under the border Extend, which needs no test for each sample. */
 template <typename TPatch, typename T>
 __device__ __forceinline__ void
-ReadPatch(Samples<T> samples, int3 corner, const void ** rows, typename TPatch::Word * keys)
+ReadPatch(const Pixels<T> & samples, int3 corner, const void ** rows, typename TPatch::Word * keys)
 {
-  samples.border = Border::Extend;
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < TPatch::PaddedRows * TPatch::Layers; i += TPatch::Threads)
   {
@@ -169,49 +191,59 @@ ReadPatch(Samples<T> samples, int3 corner, const void ** rows, typename TPatch::
     rows[i] = samples.Row(place.x, place.y);
   }
   __syncthreads();
-  constexpr int                          radius = TPatch::HaloWidth / 2;
-  const int                              side = threadIdx.x % TPatch::HaloWidth;
-  const Strip<TPatch, TPatch::Width>     body(samples, rows, corner.x, radius + threadIdx.x % TPatch::Width);
-  const Strip<TPatch, TPatch::HaloWidth> halo(samples, rows, corner.x, side < radius ? side : side + TPatch::Width);
+  const Strip<TPatch, TPatch::Width> body(samples, rows, corner.x, TPatch::HaloWidth / 2 + threadIdx.x % TPatch::Width);
+  if constexpr (TPatch::HaloWidth > 0)
+  {
+    const int                              side = threadIdx.x % TPatch::HaloWidth;
+    const Strip<TPatch, TPatch::HaloWidth> halo(
+      samples, rows, corner.x, side < TPatch::HaloWidth / 2 ? side : side + TPatch::Width);
+    halo.Store(samples.code, keys);
+  }
   body.Store(samples.code, keys);
-  halo.Store(samples.code, keys);
 }
+
+/** Declared only, for the type that a pixel's key has in shared memory. */
+template <typename T>
+__device__ T KeyLike(T);
+__device__ short
+KeyLike(signed char);
 
 /** Turns the border Extend into Zero. A thread owns some rows. */
 template <typename TPatch, typename T>
 __device__ __forceinline__ void
-ZeroOutside(const Samples<T> & samples, int3 corner, typename TPatch::Word * keys)
+ZeroOutside(const Pixels<T> & samples, int3 corner, typename TPatch::Word * keys)
 {
-  using Key = std::conditional_t<TPatch::Paired, short, T>;
+  using Key = decltype(KeyLike(T{}));
   constexpr int length = TPatch::Width + TPatch::HaloWidth;
-  const int     left = corner.x + static_cast<int>(samples.corner.x);
+  const int     left = corner.x + samples.job.corner.x;
   __syncthreads();
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < TPatch::PaddedRows * TPatch::Layers; i += TPatch::Threads)
   {
     const int2  place = PlaceOfRow<TPatch>(corner, i);
     Key * const row = reinterpret_cast<Key *>(keys + i / TPatch::Layers * TPatch::Pitch) + i % TPatch::Layers;
-    const int   end = samples.Row(place.x, place.y) == nullptr ? 0 : static_cast<int>(samples.input.size.x) - left;
-    for (const int2 span : { int2{ 0, -left }, int2{ end, length } })
-    {
+    const int   end = samples.HasRow(place.x, place.y) ? samples.job.input.size.x - left : 0;
+    const auto  clear = [&](int from, int to) {
 #pragma unroll 1
-      for (int x = span.x; x < span.y; ++x)
+      for (int x = from; x < to; ++x)
       {
         row[x * TPatch::Layers] = samples.code.Encode(0);
       }
-    }
+    };
+    clear(0, -left);
+    clear(end, length);
   }
 }
 
 template <typename TPatch, typename T>
 __device__ __forceinline__ void
-WritePatch(const Samples<T> & samples, int3 corner, const typename TPatch::Word * results)
+WritePatch(const Pixels<T> & samples, int3 corner, const typename TPatch::Word * results)
 {
   constexpr int rowsAtOnce = TPatch::Threads / TPatch::Width;
   const int     x = threadIdx.x % TPatch::Width;
   const int     top = threadIdx.x / TPatch::Width;
-  const int     depth = Min(static_cast<int>(samples.output.size.z) - corner.z, TPatch::Depth);
-  if (corner.x + x >= samples.output.size.x)
+  const int     depth = Min(samples.job.output.size.z - corner.z, TPatch::Depth);
+  if (corner.x + x >= samples.job.output.size.x)
   {
     return;
   }
@@ -221,12 +253,13 @@ WritePatch(const Samples<T> & samples, int3 corner, const typename TPatch::Word 
     const int    z = part / TPatch::Layers;
     const int    layer = part % TPatch::Layers;
     const int    first = corner.y + layer * TPatch::Height + top;
-    const int    left = static_cast<int>(samples.output.size.y) - first;
+    const int    left = samples.job.output.size.y - first;
     const auto * word = results + (z * TPatch::Height + top) * TPatch::Width + x;
-    T *          pixel = &samples.output(corner.x + x, first, corner.z + z);
-    const auto   write = [&](int y) {
+    T *          pixel = static_cast<T *>(samples.job.output.data) +
+                (corner.x + x + first * samples.job.output.rowStride + (corner.z + z) * samples.job.output.sliceStride);
+    const auto write = [&](int y) {
       *pixel = samples.code.Decode(static_cast<T>(word[y * TPatch::Width] >> 16 * layer));
-      pixel += rowsAtOnce * samples.output.rowStride;
+      pixel += rowsAtOnce * samples.job.output.rowStride;
     };
     if (left + top >= TPatch::Height)
     {

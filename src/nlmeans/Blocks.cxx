@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "nlmeans/Blocks.h"
 
-#include "core/AnyPixel.h"
+#include "core/Selection.h"
 #include "cpu/Loops.h"
+#include "cuda/Dispatch.h"
+#include "nlmeans/BlockDct.h"
 
 #include <algorithm>
 #include <numeric>
@@ -11,9 +13,6 @@ namespace cudamicroscopy::nlmeans
 {
 namespace
 {
-constexpr Index Side = 8;
-using Matrix = std::array<std::array<double, Side>, Side>;
-
 /** Up to this many starts for runs of a length, at least half a run apart and symmetric about the axis's middle. */
 std::vector<Index>
 Starts(Index axisLength, Index length, Index most)
@@ -31,126 +30,122 @@ Starts(Index axisLength, Index length, Index most)
   return starts;
 }
 
-/** basis[position][frequency]. */
-Matrix
-DctBasis(Index length)
+/** Where the blocks of an image start. */
+struct BlockLattice
 {
-  Matrix basis{};
-  for (Index i = 0; i < length; ++i)
+  explicit BlockLattice(Extent image)
+    : shape{ Min<Index>(image.x, Block::Side), Min<Index>(image.y, Block::Side), 1 }
   {
-    for (Index k = 0; k < length; ++k)
-    {
-      const auto n = static_cast<double>(length);
-      basis[i][k] = std::sqrt((k == 0 ? 1 : 2) / n) * std::cos(Pi * static_cast<double>((2 * i + 1) * k) / (2 * n));
-    }
-  }
-  return basis;
-}
-
-/** The transpose of a, times b. */
-Matrix
-TransposedProduct(const Matrix & a, const Matrix & b)
-{
-  Matrix product{};
-  for (Index i = 0; i < Side; ++i)
-  {
-    for (Index k = 0; k < Side; ++k)
-    {
-      for (Index j = 0; j < Side; ++j)
-      {
-        product[i][j] += a[k][i] * b[k][j];
-      }
-    }
-  }
-  return product;
-}
-
-/** The DCT of blocks of one size. */
-class Transform
-{
-public:
-  explicit Transform(Extent size)
-    : m_Size(size)
-    , m_BasisX(DctBasis(size.x))
-    , m_BasisY(DctBasis(size.y))
-  {
-    for (Index i = 1; i < size.Count(); ++i)
-    {
-      // Low is fx + fy <= 5/8 of Nyquist, but never the last frequency, which tiny images cannot spare.
-      const Offset at{ i % size.x, i / size.x };
-      const bool   low = i + 1 < size.Count() && 8 * (at.x * size.y + at.y * size.x) <= 5 * size.Count();
-      (low ? m_Low : m_High).push_back(at);
-      if (low && at.x + at.y > 2)
-      {
-        m_Middle.push_back(at);
-      }
-    }
-  }
-
-  Block
-  Describe(const AnyConstView & rows, Index left) const
-  {
-    Matrix pixels{};
-    VisitPixel(rows, left, 0, 0, [&](const auto * first) {
-      for (Index y = 0; y < m_Size.y; ++y)
-      {
-        std::copy_n(first + y * rows.rowStride, m_Size.x, pixels[y].begin());
-      }
-    });
-    Block block;
-    block.lowest = block.highest = pixels[0][0];
-    ForEachValue(pixels, [&](double value) {
-      block.mean += value;
-      block.lowest = Min(block.lowest, value);
-      block.highest = Max(block.highest, value);
-    });
-    block.mean /= static_cast<double>(m_Size.Count());
-    ForEachValue(pixels, [&](double value) {
-      block.pixelsAtLowest += value == block.lowest ? 1 : 0;
-      block.pixelsAtHighest += value == block.highest ? 1 : 0;
-    });
-    const Matrix spectrum = TransposedProduct(TransposedProduct(pixels, m_BasisY), m_BasisX);
-    const auto   energy = [&](const Offset & at) { return Square(spectrum[at.y][at.x]); };
-    const auto   mean = [&](const std::vector<Offset> & band) {
-      return Ratio(std::transform_reduce(band.begin(), band.end(), 0.0, std::plus<>(), energy),
-                   Max<std::size_t>(band.size(), 1));
+    constexpr std::size_t mostBlocks = 8192;
+    // Each row of blocks costs a fetch, so more than eight slices are used only if those are small.
+    const auto perSlice = [&](Index most) {
+      return Starts(image.x, shape.x, most).size() * Starts(image.y, shape.y, most).size();
     };
-    block.structure = mean(m_Low);
-    block.texture = mean(m_Middle);
-    block.detail.resize(m_High.size());
-    std::transform(m_High.begin(), m_High.end(), block.detail.begin(), energy);
-    return block;
+    constexpr Index mostPerAxis = 256;
+    slices = Starts(image.z, 1, 2 * Clamp<Index>(static_cast<Index>(mostBlocks / perSlice(mostPerAxis)) / 2, 4, 32));
+    // The largest even number that is not too many, by bisection.
+    Index perAxis = 2;
+    for (Index step = mostPerAxis / 2; step >= 2; step /= 2)
+    {
+      perAxis += perSlice(perAxis + step) * slices.size() <= mostBlocks ? step : 0;
+    }
+    columns = Starts(image.x, shape.x, perAxis);
+    rows = Starts(image.y, shape.y, perAxis);
   }
 
-private:
-  template <typename TBody>
-  void
-  ForEachValue(const Matrix & pixels, const TBody & body) const
+  Extent
+  Size() const
   {
-    for (Index y = 0; y < m_Size.y; ++y)
+    return { static_cast<Index>(columns.size()), static_cast<Index>(rows.size()), static_cast<Index>(slices.size()) };
+  }
+
+  /** Fills a row of blocks, counted through all slices, from its pixels in host memory. */
+  void
+  DescribeRow(const BlockDct & dct, Extent image, Index row, const FetchRegion & fetch, View<Block> blocks) const
+  {
+    const Offset       origin{ 0, rows[row % rows.size()], slices[row / rows.size()] };
+    const AnyConstView pixels = fetch(origin, { image.x, shape.y, 1 });
+    RequireReal(pixels.type);
+    cpu::Vectorized([&] {
+      for (std::size_t i = 0; i < columns.size(); ++i)
+      {
+        dct.Describe(pixels, { columns[i] }, origin, blocks.data[row * columns.size() + i]);
+      }
+    });
+  }
+
+  Extent             shape;
+  std::vector<Index> columns;
+  std::vector<Index> rows;
+  std::vector<Index> slices;
+};
+
+BlockSample
+WithUsable(const Array<Block> & all)
+{
+  BlockSample sample{ all, {} };
+  sample.usable.reserve(all.size.Count());
+  for (const Block * block = all.data; block != all.data + all.size.Count(); ++block)
+  {
+    if (IsFinite(Square(block->mean) + block->structure) && block->lowest < block->highest)
     {
-      std::for_each_n(pixels[y].begin(), m_Size.x, body);
+      sample.usable.push_back({ 0, block });
     }
   }
-
-  Extent              m_Size;
-  Matrix              m_BasisX;
-  Matrix              m_BasisY;
-  std::vector<Offset> m_Low;
-  std::vector<Offset> m_Middle;
-  std::vector<Offset> m_High;
-};
+  return sample;
+}
 } // namespace
+
+BlockSample
+SampleBlocks(Extent size, const FetchRegion & fetch)
+{
+  const BlockLattice lattice(size);
+  const BlockDct     dct(lattice.shape);
+  const auto         blocks = cpu::Executor(1).Allocate<Block>(lattice.Size());
+  for (Index row = 0; row < blocks.size.y * blocks.size.z; ++row)
+  {
+    lattice.DescribeRow(dct, size, row, fetch, blocks);
+  }
+  return WithUsable(blocks);
+}
+
+BlockSample
+SampleBlocks(const Context & context, const AnyConstView & image)
+{
+  RequireReal(image.type);
+  const BlockLattice lattice(image.size);
+  const BlockDct     dct(lattice.shape);
+  const auto         blocks = cpu::Executor(1).Allocate<Block>(lattice.Size());
+  DispatchBeside(context, image.memory, [&](auto & executor) {
+    if constexpr (std::is_same_v<decltype(executor), cuda::Executor &>)
+    {
+      std::vector<Index> starts = lattice.columns;
+      starts.insert(starts.end(), lattice.rows.begin(), lattice.rows.end());
+      starts.insert(starts.end(), lattice.slices.begin(), lattice.slices.end());
+      const auto staged = executor.template Stage<Block>(blocks);
+      DescribeBlocks(executor, dct, image, executor.Clone(ViewOf(starts)), staged);
+      executor.template Deliver<Block>(staged, blocks);
+    }
+    else
+    {
+      const FetchRegion crop = [&](Offset start, Extent size) { return image.Crop(start, size); };
+      cpu::ParallelFor(executor.Threads(), blocks.size.y * blocks.size.z, [&](Index row) {
+        lattice.DescribeRow(dct, image.size, row, crop, blocks);
+      });
+    }
+  });
+  return WithUsable(blocks);
+}
 
 void
 BlockPool::Add(const Block & block, double unit)
 {
-  m_Energy.resize(block.detail.size());
-  std::transform(m_Energy.begin(),
-                 m_Energy.end(),
-                 block.detail.begin(),
-                 m_Energy.begin(),
-                 [scale = 1 / Square(unit)](double sum, double energy) { return sum + scale * energy; });
+  const double scale = Square((block.highest - block.lowest) / unit);
+  m_Frequencies = block.detailCount;
+  for (int i = 0; i < block.detailCount; ++i)
+  {
+    m_Energy[i] += scale * block.details[i];
+  }
   m_Means.push_back(block.mean / unit);
 }
 
@@ -163,53 +158,12 @@ BlockPool::Mean() const
 double
 BlockPool::Variance() const
 {
-  std::vector<double> energy = m_Energy;
-  const auto          middle = energy.begin() + static_cast<std::ptrdiff_t>(energy.size() / 2);
-  std::nth_element(energy.begin(), middle, energy.end());
+  auto       energy = m_Energy;
+  const auto middle = energy.begin() + m_Frequencies / 2;
+  SelectNth(energy.begin(), middle, energy.begin() + m_Frequencies);
   const auto   count = static_cast<double>(m_Means.size());
   const double medianOfChiSquared = count * std::pow(1 - 2 / (9 * count), 3);
   return *middle / medianOfChiSquared;
 }
 
-std::vector<Block>
-SampleBlocks(Extent size, const FetchRegion & fetch)
-{
-  constexpr std::size_t mostBlocks = 8192;
-  const Extent          shape{ Min(size.x, Side), Min(size.y, Side), 1 };
-  // Each row of blocks costs a fetch, so more than eight slices are used only if those are small.
-  const auto perSlice = [&](Index most) {
-    return Starts(size.x, shape.x, most).size() * Starts(size.y, shape.y, most).size();
-  };
-  Index      perAxis = 256;
-  const auto slices =
-    Starts(size.z, 1, 2 * Clamp<Index>(static_cast<Index>(mostBlocks / perSlice(perAxis)) / 2, 4, 32));
-  while (perSlice(perAxis) * slices.size() > mostBlocks)
-  {
-    perAxis -= 2;
-  }
-  const auto         columns = Starts(size.x, shape.x, perAxis);
-  const Transform    transform(shape);
-  std::vector<Block> blocks;
-  blocks.reserve(mostBlocks);
-  for (const Index z : slices)
-  {
-    for (const Index y : Starts(size.y, shape.y, perAxis))
-    {
-      const AnyConstView rows = fetch({ 0, y, z }, { size.x, shape.y, 1 });
-      RequireReal(rows.type);
-      cpu::Vectorized([&] {
-        for (const Index x : columns)
-        {
-          Block block = transform.Describe(rows, x);
-          block.center = { Ratio(2 * x + shape.x - 1, 2), Ratio(2 * y + shape.y - 1, 2), static_cast<double>(z) };
-          if (IsFinite(Square(block.mean) + block.structure) && block.lowest < block.highest)
-          {
-            blocks.push_back(std::move(block));
-          }
-        }
-      });
-    }
-  }
-  return blocks;
-}
 } // namespace cudamicroscopy::nlmeans

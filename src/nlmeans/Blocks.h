@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/AnyView.h"
+#include "core/Context.h"
 
 #include <array>
 #include <functional>
@@ -14,20 +15,52 @@ using FetchRegion = std::function<AnyConstView(Offset, Extent)>;
 /** A square of up to 8 x 8 pixels in one slice, by its orthonormal DCT, in which white noise stays white. */
 struct Block
 {
+  static constexpr int Side = 8;
+  static constexpr int MostDetails = 43;
+
   /** In the image's pixels. */
-  std::array<double, 3> center{};
-  double                mean = 0;
+  double center[3];
+  double mean;
   /** The mean energy at low frequencies, where most of an image's own is. */
-  double structure = 0;
+  double structure;
   /** The same without the lowest five, which shading has too. */
-  double texture = 0;
-  /** The energy at each of the other frequencies. */
-  std::vector<double> detail;
-  double              lowest = 0;
-  double              highest = 0;
-  int                 pixelsAtLowest = 0;
-  int                 pixelsAtHighest = 0;
+  double texture;
+  double lowest;
+  double highest;
+  int    pixelsAtLowest;
+  int    pixelsAtHighest;
+  int    detailCount;
+  /** The energy at each of the other frequencies, over (highest - lowest)^2 so that it fits a float at any scale. */
+  float details[MostDetails];
 };
+
+/** A block, and the number by which it is being sorted. */
+struct RankedBlock
+{
+  double        key;
+  const Block * block;
+
+  bool
+  operator<(const RankedBlock & other) const
+  {
+    return key < other.key;
+  }
+};
+
+/** A few thousand blocks from all over the image. They lie on a lattice that flips and the exchange of x and y leave as
+ * it is. */
+struct BlockSample
+{
+  Array<Block> all;
+  /** Those that are finite and not constant. */
+  std::vector<RankedBlock> usable;
+};
+
+/** These two give the same bits. The first reads rows of blocks; the second works where the image lies. */
+BlockSample
+SampleBlocks(Extent size, const FetchRegion & fetch);
+BlockSample
+SampleBlocks(const Context & context, const AnyConstView & image);
 
 /** The noise of some blocks together. */
 class BlockPool
@@ -51,12 +84,8 @@ public:
   }
 
 private:
-  std::vector<double> m_Energy;
-  std::vector<double> m_Means;
+  std::array<double, Block::MostDetails> m_Energy{};
+  int                                    m_Frequencies = 0;
+  std::vector<double>                    m_Means;
 };
-
-/** A few thousand blocks from all over the image, less those that are constant or not finite. They lie on a lattice
- * that flips and the exchange of x and y leave as it is. */
-std::vector<Block>
-SampleBlocks(Extent size, const FetchRegion & fetch);
 } // namespace cudamicroscopy::nlmeans

@@ -18,6 +18,18 @@ WorkloadOf(const Plan & plan, const Neighborhood & pixels)
            false };
 }
 
+/** Roughly what comparing two patches costs on the GPU, beside the default ones. */
+double
+PairCost(const Plan & plan)
+{
+  const Offset radius = plan.patchRadius;
+  const Index  widest = Max(radius.x, radius.y);
+  const auto   samples = static_cast<double>((2 * radius.x + 1) * (2 * radius.y + 1) * (2 * radius.z + 1));
+  // Only patches that a tile's registers hold share their sums.
+  const bool shares = radius.z == 0 ? widest <= (plan.IsLocal() ? 3 : 7) : Max(widest, radius.z) <= 2;
+  return shares ? Max(samples / 32, 1.0) : 2 * samples;
+}
+
 PieceLimits
 LimitsOf(const Plan & plan, const Neighborhood & pixels, Index extraBytes)
 {
@@ -32,9 +44,11 @@ LimitsOf(const Plan & plan, const Neighborhood & pixels, Index extraBytes)
     return padded.Count() * floatBytes + size.Count() * extraBytes;
   };
 
-  // A tenth of a second on a fast GPU, after which the job can stop; coordinates then fit an int.
-  constexpr Index mostPairs = Index{ 1 } << 37;
-  limits.mostPixels = Min(mostPairs / plan.Candidates(), Index{ 1 } << 27);
+  // Some hundredths of a second on a fast GPU, which a display's watchdog allows a slow one too, and after which the
+  // job can stop. Coordinates then fit an int.
+  constexpr double mostPairs = 0x1p36;
+  limits.mostPixels =
+    static_cast<Index>(Min(mostPairs / PairCost(plan) / static_cast<double>(plan.Candidates()), 0x1p27));
   // Wide pixels go in quarters, so that all arrays together stay within three times the image as floats.
   if (SizeOf(pixels.input.type) + SizeOf(pixels.output.type) + floatBytes + extraBytes > 12 &&
       !plan.parameters.wholeImage)
@@ -102,21 +116,6 @@ DenoiseOn(TExecutor &                      executor,
                 DenoisePiece(executor, plan, noise, piece, maskPiece, source, part);
               });
 }
-
-Noise
-FindNoiseOn(Executor & executor, const Plan & plan, const AnyConstView & image)
-{
-  std::vector<std::byte> copy;
-  return FindNoise(plan, [&](Offset start, Extent size) {
-    const AnyConstView region = image.Crop(start, size);
-    if (region.memory == Memory::Host)
-    {
-      return region;
-    }
-    copy = executor.ToVector(BytesOf(region));
-    return Relocated(region, DenseView(copy.data(), BytesOf(region).size));
-  });
-}
 } // namespace
 
 void
@@ -144,7 +143,7 @@ Denoise(Context &                        context,
   const Neighborhood pixels{ input, output };
   Noise              noise;
   DispatchFor(context, plan, pixels, mask, {}, [&](auto & executor) {
-    noise = FindNoiseOn(executor, plan, input);
+    noise = FindNoise(plan, [&] { return SampleBlocks(context, input); });
     DenoiseOn(executor, plan, noise, pixels, mask, {}, context.progress);
   });
   return noise;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "nlmeans/LocalNoise.h"
 
+#include "core/Selection.h"
 #include "nlmeans/Magnitudes.h"
 #include "nlmeans/NoiseGrid.h"
 
@@ -44,38 +45,42 @@ MagnitudeSigma(const Magnitudes & magnitudes, const BlockPool & pool)
 /** Measures the noise relative to the expected sigmas. The nearer those are, the less a node's answer is flattened by
  * the spread around it, and the less its flattest blocks are merely its least noisy. */
 std::vector<Node>
-MeasureNodes(const Plan & plan, const std::vector<Block> & blocks, const std::vector<double> & expected)
+MeasureNodes(const Plan & plan, const std::vector<RankedBlock> & blocks, const std::vector<double> & expected)
 {
+  const NoiseGrid  grid(plan.imageSize);
+  const Magnitudes magnitudes(plan.parameters.coils);
   struct Ranked
   {
     double        structure;
-    double        unit;
-    const Block * block;
+    std::uint32_t number;
   };
-  const NoiseGrid                  grid(plan.imageSize);
-  const Magnitudes                 magnitudes(plan.parameters.coils);
   std::vector<std::vector<Ranked>> around(expected.size());
-  for (const Block & block : blocks)
+  std::vector<double>              units(blocks.size());
+  for (std::vector<Ranked> & some : around)
   {
-    const auto [x, y, z] = block.center;
-    const double unit = grid.Interpolate(expected.data(), x, y, z);
-    grid.ForNodesAround(x, y, z, [&](Index node, double) {
-      around[node].push_back({ block.structure / Square(unit), unit, &block });
-    });
+    some.reserve((grid.nodes.z > 1 ? 12 : 5) * blocks.size() / around.size());
+  }
+  for (std::uint32_t i = 0; i < blocks.size(); ++i)
+  {
+    const auto [x, y, z] = blocks[i].block->center;
+    units[i] = grid.Interpolate(expected.data(), x, y, z);
+    const Ranked ranked{ blocks[i].block->structure / Square(units[i]), i };
+    grid.ForNodesAround(x, y, z, [&](Index node, double) { around[node].push_back(ranked); });
   }
   std::vector<Node> nodes(around.size());
   for (std::size_t i = 0; i < nodes.size(); ++i)
   {
     const std::size_t count = Min(around[i].size(), Max(around[i].size() / 3, FewestBlocks));
     const auto        end = around[i].begin() + static_cast<std::ptrdiff_t>(count);
-    std::nth_element(around[i].begin(), end, around[i].end(), [](const Ranked & a, const Ranked & b) {
+    SelectNth(around[i].begin(), end, around[i].end(), [](const Ranked & a, const Ranked & b) {
       return a.structure < b.structure;
     });
     BlockPool pool;
     double    texture = 0;
     std::for_each(around[i].begin(), end, [&](const Ranked & ranked) {
-      pool.Add(*ranked.block, ranked.unit);
-      texture += ranked.block->texture / Square(ranked.unit);
+      const Block & block = *blocks[ranked.number].block;
+      pool.Add(block, units[ranked.number]);
+      texture += block.texture / Square(units[ranked.number]);
     });
     if (const double variance = count > 0 ? pool.Variance() : 0; variance > 0)
     {
@@ -140,7 +145,7 @@ Smooth(const std::vector<Node> & nodes, Extent size)
 } // namespace
 
 std::vector<double>
-FindLocalSigmas(const Plan & plan, const std::vector<Block> & blocks)
+FindLocalSigmas(const Plan & plan, const std::vector<RankedBlock> & blocks)
 {
   constexpr int       passes = 3;
   const Extent        size = NoiseGrid(plan.imageSize).nodes;
@@ -153,7 +158,7 @@ FindLocalSigmas(const Plan & plan, const std::vector<Block> & blocks)
 }
 
 std::string
-DoubtUniformNoise(const Plan & plan, const std::vector<Block> & blocks)
+DoubtUniformNoise(const Plan & plan, const std::vector<RankedBlock> & blocks)
 {
   std::vector<double> sigmas;
   for (const Node & node : MeasureNodes(plan, blocks, std::vector<double>(NoiseGrid(plan.imageSize).nodes.Count(), 1)))

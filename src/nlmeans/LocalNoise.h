@@ -13,9 +13,9 @@ namespace cudamicroscopy::nlmeans
 {
 /** Sigma at each node; zeros if no block has any noise. */
 std::vector<double>
-FindLocalSigmas(const Plan & plan, const std::vector<Block> & blocks);
+FindLocalSigmas(const Plan & plan, const std::vector<RankedBlock> & blocks);
 
 /** A warning if the nodes that see noise alone clearly disagree; otherwise empty. */
 std::string
-DoubtUniformNoise(const Plan & plan, const std::vector<Block> & blocks);
+DoubtUniformNoise(const Plan & plan, const std::vector<RankedBlock> & blocks);
 } // namespace cudamicroscopy::nlmeans

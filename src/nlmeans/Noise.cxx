@@ -2,17 +2,17 @@
 #include "nlmeans/Noise.h"
 
 #include "core/Maths.h"
+#include "core/Selection.h"
 #include "nlmeans/LocalNoise.h"
 #include "nlmeans/Magnitudes.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace cudamicroscopy::nlmeans
 {
 namespace
 {
-using Blocks = std::vector<Block>;
+using Blocks = std::vector<RankedBlock>;
 
 /** Enough to give a variance to 4%. */
 constexpr std::size_t EnoughBlocks = 32;
@@ -21,14 +21,15 @@ constexpr std::size_t EnoughBlocks = 32;
 void
 DropClipped(Blocks & blocks, bool atTheBottom)
 {
-  double lowest = blocks.front().lowest;
-  double highest = blocks.front().highest;
-  for (const Block & block : blocks)
+  double lowest = blocks.front().block->lowest;
+  double highest = blocks.front().block->highest;
+  for (const RankedBlock & ranked : blocks)
   {
-    lowest = Min(lowest, block.lowest);
-    highest = Max(highest, block.highest);
+    lowest = Min(lowest, ranked.block->lowest);
+    highest = Max(highest, ranked.block->highest);
   }
-  const auto end = std::stable_partition(blocks.begin(), blocks.end(), [&](const Block & block) {
+  const auto end = PartitionQuickly(blocks.begin(), blocks.end(), [&](const RankedBlock & ranked) {
+    const Block & block = *ranked.block;
     constexpr int byChance = 2;
     return !(block.highest == highest && block.pixelsAtHighest > byChance) &&
            !(atTheBottom && block.lowest == lowest && block.pixelsAtLowest > byChance);
@@ -39,13 +40,20 @@ DropClipped(Blocks & blocks, bool atTheBottom)
   }
 }
 
+void
+RankBy(double Block::*key, Blocks::iterator begin, Blocks::iterator end)
+{
+  std::for_each(begin, end, [&](RankedBlock & ranked) { ranked.key = ranked.block->*key; });
+}
+
 /** Moves the flattest share of some blocks to their front, and returns the end of those. */
 Blocks::iterator
 ChooseFlattest(Blocks::iterator begin, Blocks::iterator end, std::size_t oneIn)
 {
   const auto count = static_cast<std::size_t>(end - begin);
   const auto chosen = begin + static_cast<std::ptrdiff_t>(Min(count, Max(count / oneIn, EnoughBlocks)));
-  std::nth_element(begin, chosen, end, [](const Block & a, const Block & b) { return a.structure < b.structure; });
+  RankBy(&Block::structure, begin, end);
+  SelectNth(begin, chosen, end);
   return chosen;
 }
 
@@ -59,24 +67,40 @@ BlockPool
 PoolOf(Blocks::const_iterator begin, Blocks::const_iterator end)
 {
   BlockPool pool;
-  std::for_each(begin, end, [&](const Block & block) { pool.Add(block); });
+  std::for_each(begin, end, [&](const RankedBlock & ranked) { pool.Add(*ranked.block); });
   return pool;
+}
+
+/** Puts each block into the bin in which a sort would, in no order there. */
+template <typename TStartOf>
+void
+SortIntoBins(const TStartOf & startOf, std::ptrdiff_t first, std::ptrdiff_t end)
+{
+  if (const std::ptrdiff_t middle = (first + end) / 2; middle > first)
+  {
+    // Ties are broken by something that a flip of the image leaves as it is.
+    SelectNth(startOf(first), startOf(middle), startOf(end), [](const RankedBlock & a, const RankedBlock & b) {
+      return a.key != b.key ? a.key < b.key : a.block->structure < b.block->structure;
+    });
+    SortIntoBins(startOf, first, middle);
+    SortIntoBins(startOf, middle, end);
+  }
 }
 
 /** The noise at up to a dozen levels of brightness, darkest first. */
 std::vector<Level>
 MeasureLevels(Blocks & blocks)
 {
-  std::sort(blocks.begin(), blocks.end(), [](const Block & a, const Block & b) {
-    return std::tie(a.mean, a.structure) < std::tie(b.mean, b.structure);
-  });
-  const auto         count = static_cast<std::ptrdiff_t>(blocks.size());
-  const auto         bins = Clamp<std::ptrdiff_t>(count / (2 * EnoughBlocks), 1, 12);
+  RankBy(&Block::mean, blocks.begin(), blocks.end());
+  const auto count = static_cast<std::ptrdiff_t>(blocks.size());
+  const auto bins = Clamp<std::ptrdiff_t>(count / (2 * EnoughBlocks), 1, 12);
+  const auto startOf = [&](std::ptrdiff_t bin) { return blocks.begin() + bin * count / bins; };
+  SortIntoBins(startOf, 0, bins);
   std::vector<Level> levels;
   for (std::ptrdiff_t bin = 0; bin < bins; ++bin)
   {
-    const auto begin = blocks.begin() + bin * count / bins;
-    const auto end = blocks.begin() + (bin + 1) * count / bins;
+    const auto begin = startOf(bin);
+    const auto end = startOf(bin + 1);
     if (const BlockPool pool = PoolOf(begin, ChooseFlattest(begin, end, 5)); pool.Variance() > 0)
     {
       levels.push_back({ pool.Mean(), pool.Variance() });
@@ -108,15 +132,16 @@ GaussianSigma(Blocks & blocks)
 double
 BackgroundMean(Blocks & blocks, const Magnitudes & magnitudes)
 {
-  std::sort(blocks.begin(), blocks.end(), [](const Block & a, const Block & b) { return a.mean < b.mean; });
+  RankBy(&Block::mean, blocks.begin(), blocks.end());
+  std::sort(blocks.begin(), blocks.end());
   const double threeDeviations = 1 + 0.383 / magnitudes.EmptyRatio();
   double       sum = 0;
   std::size_t  count = 0;
   for (; count < blocks.size() && (count < Min(EnoughBlocks, blocks.size() / 4 + 1) ||
-                                   blocks[count].mean * static_cast<double>(count) < threeDeviations * sum);
+                                   blocks[count].key * static_cast<double>(count) < threeDeviations * sum);
        ++count)
   {
-    sum += blocks[count].mean;
+    sum += blocks[count].key;
   }
   return sum / static_cast<double>(count);
 }
@@ -133,8 +158,8 @@ RicianSigma(Blocks & blocks, const Magnitudes & magnitudes)
     background > 0 && flattest > 0 ? background / magnitudes.EmptyMean() : std::sqrt(flattest);
   // The mean of an empty block scatters by an eighth of its standard deviation.
   const double brightestEmpty = (magnitudes.EmptyRatio() + 0.49) * std::sqrt(flattest);
-  const auto   tissue =
-    std::partition(blocks.begin(), blocks.end(), [&](const Block & block) { return block.mean > brightestEmpty; });
+  const auto   tissue = std::partition(
+    blocks.begin(), blocks.end(), [&](const RankedBlock & ranked) { return ranked.block->mean > brightestEmpty; });
   if (tissue == blocks.begin() || flattest == 0)
   {
     return fromBackground;
@@ -185,7 +210,7 @@ LocalNoiseOf(const std::vector<double> & sigmas)
 } // namespace
 
 Noise
-FindNoise(const Plan & plan, const FetchRegion & fetch)
+FindNoise(const Plan & plan, const std::function<BlockSample()> & sampleBlocks)
 {
   const Parameters & parameters = plan.parameters;
   const bool         poisson = parameters.noise == NoiseModel::Poisson;
@@ -198,7 +223,8 @@ FindNoise(const Plan & plan, const FetchRegion & fetch)
   {
     return given;
   }
-  Blocks blocks = SampleBlocks(plan.imageSize, fetch);
+  BlockSample sample = sampleBlocks();
+  Blocks &    blocks = sample.usable;
   if (!blocks.empty())
   {
     DropClipped(blocks, !poisson);
@@ -218,7 +244,7 @@ FindNoise(const Plan & plan, const FetchRegion & fetch)
              0,
              0,
              {},
-             DoubtUniformNoise(plan, blocks) };
+             [plan, sample] { return DoubtUniformNoise(plan, sample.usable); } };
   }
   const std::vector<Level> levels = MeasureLevels(blocks);
   return levels.empty() ? given : FitPoisson(levels, parameters);

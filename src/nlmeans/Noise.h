@@ -6,11 +6,11 @@
 
 namespace cudamicroscopy::nlmeans
 {
-/** The noise as the parameters give it, with what they leave open estimated from the image, which is otherwise not
- * read.
+/** The noise as the parameters give it, with what they leave open estimated from the image's blocks, which are
+ * otherwise not sampled.
  *
  * The blocks with the least energy at low frequencies are taken as flat, and the noise is read off their other
  * frequencies, which that choice does not bias (Ponomarenko et al., 2007). */
 Noise
-FindNoise(const Plan & plan, const FetchRegion & fetch);
+FindNoise(const Plan & plan, const std::function<BlockSample()> & sampleBlocks);
 } // namespace cudamicroscopy::nlmeans

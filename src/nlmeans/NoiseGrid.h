@@ -27,23 +27,22 @@ struct NoiseGrid
   HOST_DEVICE void
   ForNodesAround(double x, double y, double z, const TVisit & visit) const
   {
-    const double at[] = { x * perPixel[0], y * perPixel[1], z * perPixel[2] };
-    const Index  counts[] = { nodes.x, nodes.y, nodes.z };
-    for (int corner = 0; corner < 8; ++corner)
-    {
-      Index  node = 0;
-      double weight = 1;
-      for (int axis = 2; axis >= 0; --axis)
+    const auto along = [](double at, Index count, const auto & body) {
+      const int    before = static_cast<int>(at);
+      const double across = at - before;
+      body(before, 1 - across);
+      if (across > 0 && before + 1 < count)
       {
-        const int index = static_cast<int>(at[axis]) + (corner >> axis & 1);
-        weight *= index < counts[axis] ? 1 - std::abs(at[axis] - index) : 0;
-        node = node * counts[axis] + index;
+        body(before + 1, across);
       }
-      if (weight > 0)
-      {
-        visit(node, weight);
-      }
-    }
+    };
+    along(z * perPixel[2], nodes.z, [&](int slice, double ofSlice) {
+      along(y * perPixel[1], nodes.y, [&](int row, double ofRow) {
+        along(x * perPixel[0], nodes.x, [&](int column, double ofColumn) {
+          visit((slice * nodes.y + row) * nodes.x + column, ofSlice * ofRow * ofColumn);
+        });
+      });
+    });
   }
 
   HOST_DEVICE double

@@ -4,6 +4,7 @@
 #include "core/View.h"
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -24,8 +25,8 @@ struct Noise
   double offset = 0;
   /** For local noise, sigma at the nodes of the image's NoiseGrid; sigma is then their median. */
   std::vector<double> localSigmas{};
-  /** Why one sigma does not suit this image; empty if it does. */
-  std::string warning{};
+  /** If one sigma was estimated, this returns why it does not suit the image, or nothing. */
+  std::function<std::string()> doubt{};
 };
 
 /** What a user may choose; what is left empty follows from the image. NonLocalMeansImageFilter documents each. */

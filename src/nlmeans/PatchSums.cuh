@@ -114,29 +114,31 @@ struct WeightedSums
   float share;
 };
 
-/** A square box, by van Herk's method: every window is the tail of one run of terms plus the head of the next.
+/** A box that is square in x and y, by van Herk's method: every window is the tail of one run of terms plus the head of
+ * the next.
  *
  * That makes the order of the sum depend on the position, so the sums are made exact. Tails start from 768 and heads
  * from about -768. Both then stay between 512 and 1024 in size, where an FMA that rounds down adds its square cut to a
  * multiple of 2^-14, whatever came before. A sum that leaves the range is over 256, and its weight is 0 in any order.
  */
-template <int VRadius>
+template <int VRadius, int VRadiusZ = 0>
 struct BoxSums
 {
   static constexpr int   Radius = VRadius;
-  static constexpr int   RadiusZ = 0;
+  static constexpr int   RadiusZ = VRadiusZ;
+  static constexpr int   Planes = 2 * RadiusZ + 1;
   static constexpr int   Side = 2 * Radius + 1;
   static constexpr float TailStart = 768;
 
   static bool
   Suit(const Search & search)
   {
-    return WeightedSums<Radius, 0, true>::Suit(search) && search.threshold < 128;
+    return WeightedSums<Radius, RadiusZ, true>::Suit(search) && search.threshold < 128;
   }
 
   /** Heads carry a column's share of the threshold, and make up for what is cut off on average. */
   explicit BoxSums(const Search & search)
-    : headStart(static_cast<float>(-TailStart - double{ search.threshold } / Side + Side * 0x1p-15))
+    : headStart(static_cast<float>(-TailStart - double{ search.threshold } / Side + Side * Planes * 0x1p-15))
   {}
 
   /** sums[i] = terms i to i + Side - 1, where add(sum, i) adds one. */
@@ -169,14 +171,19 @@ struct BoxSums
 
   template <int VRows, int VOwn, int VOther>
   __device__ __forceinline__ void
-  Down(const float (&own)[1][VOwn], const float (&other)[1][VOther], int skip, float (&sums)[VRows]) const
+  Down(const float (&own)[Planes][VOwn], const float (&other)[Planes][VOther], int skip, float (&sums)[VRows]) const
   {
     Windows(
       TailStart,
       headStart,
       [&](float sum, int row) {
-        const float difference = own[0][row] - other[0][row + skip];
-        return __fmaf_rd(difference, difference, sum);
+#pragma unroll
+        for (int plane = 0; plane < Planes; ++plane)
+        {
+          const float difference = own[plane][row] - other[plane][row + skip];
+          sum = __fmaf_rd(difference, difference, sum);
+        }
+        return sum;
       },
       sums);
   }

@@ -13,6 +13,7 @@ SearchInTiles(cuda::Executor & executor, const Search & search)
                    TileShape<WeightedSums<3, 0>, 32, 6, 2, 22>,
                    TileShape<WeightedSums<1, 1, true>, 8, 4, 4, 12>,
                    TileShape<WeightedSums<1, 1>, 8, 4, 2, 12>,
+                   TileShape<BoxSums<2, 1>, 8, 4, 3, 15>,
                    TileShape<WeightedSums<5, 0>, 32, 6, 1, 21>,
                    TileShape<WeightedSums<7, 0>, 32, 4, 1, 21>,
                    TileShape<WeightedSums<2, 2>, 8, 2, 2, 12>>(executor, search);

@@ -155,6 +155,20 @@ Sequential(fpm::Parameters & parameters)
 }
 
 void
+SequentialWithGains(fpm::Parameters & parameters)
+{
+  Sequential(parameters);
+  parameters.recoverGains = true;
+}
+
+void
+SequentialWithDirections(fpm::Parameters & parameters)
+{
+  Sequential(parameters);
+  parameters.refineDirections = true;
+}
+
+void
 Default(fpm::Parameters & /*parameters*/)
 {}
 
@@ -188,6 +202,8 @@ WholeFieldFeatures(fpm::Parameters & parameters)
   BENCHMARK_CAPTURE(function, name, __VA_ARGS__)->Iterations(runs)->UseRealTime()->Unit(benchmark::kSecond)
 FPM_BENCHMARK(FpmSolve, Gpu, 3, Default);
 FPM_BENCHMARK(FpmSolve, GpuSequential, 3, Sequential);
+FPM_BENCHMARK(FpmSolve, GpuGains, 2, SequentialWithGains);
+FPM_BENCHMARK(FpmSolve, GpuDirections, 2, SequentialWithDirections);
 FPM_BENCHMARK(FpmSolve, GpuTwentyEpochs, 2, TwentyEpochs);
 FPM_BENCHMARK(FpmSolve, GpuTiles64, 2, SmallTiles);
 FPM_BENCHMARK(FpmSolve, GpuNotFused, 1, ThroughCuFft);

@@ -17,12 +17,13 @@ using namespace holography;
 
 constexpr Optics Light{ 0.532, 1, 3.45, 3.45 };
 
-/** Times job(context, frames) on a square of pixel(x, y, noise), on the back end of the second argument. */
+/** Times job(context, frames) on a square, or so many rows, of pixel(x, y, noise), on the back end of the second
+ * argument. */
 template <typename TOutput, typename TPixel, typename TJob>
 void
-Measure(benchmark::State & state, const TPixel & pixel, const TJob & job)
+Measure(benchmark::State & state, const TPixel & pixel, const TJob & job, Index rows = 0)
 {
-  const Extent                                                 size{ state.range(0), state.range(0) };
+  const Extent                                                 size{ state.range(0), rows > 0 ? rows : state.range(0) };
   std::vector<decltype(pixel(0, 0, std::declval<Random &>()))> values;
   for (Index i = 0; i < size.Count(); ++i)
   {
@@ -90,10 +91,14 @@ FocusScan(benchmark::State & state)
   parameters.range = { 0, 20000 };
   parameters.planes = state.range(2);
   parameters.downsampling = 1;
-  Measure<ComplexFloat>(state, Speckle, [&](Context & context, const Frames & frames) {
-    context.deviceMemoryLimit = state.range(3) << 20;
-    Autofocus(context, parameters, frames);
-  });
+  Measure<ComplexFloat>(
+    state,
+    Speckle,
+    [&](Context & context, const Frames & frames) {
+      context.deviceMemoryLimit = state.range(3) << 20;
+      Autofocus(context, parameters, frames);
+    },
+    state.range(4));
 }
 
 void
@@ -181,14 +186,18 @@ OnBoth(benchmark::Benchmark * job)
 }
 } // namespace
 
-// 2000 is not a power of two, and so takes cuFFT. The limits show that memory does not grow with the planes.
+// The limits show that memory does not grow with the planes. 2048 x 2003 has no fused kernel, and so takes cuFFT.
 BENCHMARK(FocusScan)
-  ->ArgNames({ "side", "gpu", "planes", "limit_MiB" })
-  ->Args({ 2048, 0, 101, 0 })
-  ->Args({ 2048, 1, 101, 0 })
-  ->Args({ 2000, 1, 101, 0 })
-  ->Args({ 2048, 1, 101, 128 })
-  ->Args({ 2048, 1, 1001, 128 })
+  ->ArgNames({ "side", "gpu", "planes", "limit_MiB", "rows" })
+  ->Args({ 2048, 0, 101, 0, 2048 })
+  ->Args({ 2048, 1, 101, 0, 2048 })
+  ->Args({ 1440, 1, 101, 0, 1080 })
+  ->Args({ 1920, 1, 101, 0, 1200 })
+  ->Args({ 2448, 1, 101, 0, 2048 })
+  ->Args({ 5472, 1, 101, 0, 3648 })
+  ->Args({ 2048, 1, 101, 0, 2003 })
+  ->Args({ 2048, 1, 101, 128, 2048 })
+  ->Args({ 2048, 1, 1001, 128, 2048 })
   ->UseRealTime()
   ->Unit(benchmark::kMillisecond);
 BENCHMARK(FocusWithDefaults)->Apply(OnBoth<2048>);

@@ -121,8 +121,15 @@ void
 AllWindows(benchmark::Benchmark * cases)
 {
   SmallWindows(cases);
-  cases->ArgsProduct({ { 1, 7, 9, 11, 13, 15, 21, 31, 61 }, { 1 } });
-  cases->Args({ 1, 3 })->Args({ 3, 5 })->Args({ 5, 3 })->Args({ 5, 5 })->Args({ 7, 7 })->Args({ 11, 11 });
+  cases->ArgsProduct({ { 1, 7, 9, 11, 13, 15, 17, 21, 25, 31, 61 }, { 1 } });
+  cases->Args({ 1, 3 })
+    ->Args({ 3, 5 })
+    ->Args({ 5, 3 })
+    ->Args({ 5, 5 })
+    ->Args({ 7, 3 })
+    ->Args({ 1, 51 })
+    ->Args({ 7, 7 })
+    ->Args({ 11, 11 });
 }
 } // namespace
 

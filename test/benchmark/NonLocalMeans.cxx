@@ -18,6 +18,8 @@ struct DenoisingJob
   double        patchSigma = 0;
   bool          automatic = false;
   bool          localNoise = false;
+  std::uint64_t searchZ = search;
+  std::uint64_t patchZ = patch;
 };
 
 void
@@ -27,8 +29,8 @@ TimeDenoising(benchmark::State & state, Executor & executor, Context & context, 
   if (!job.automatic)
   {
     parameters.sigma = Sigma;
-    parameters.searchRadius.fill(job.search);
-    parameters.patchRadius.fill(job.patch);
+    parameters.searchRadius = { job.search, job.search, job.searchZ };
+    parameters.patchRadius = { job.patch, job.patch, job.patchZ };
     parameters.wholeImage = job.search == 0;
     parameters.patchSigma = job.patchSigma;
   }
@@ -74,6 +76,8 @@ DENOISING(NonLocalMeansCuda, Plane4096Automatic, { 4096, 4096 }, 0, 0, 0, true);
 DENOISING(NonLocalMeansCuda, Plane4096LocalNoise, { 4096, 4096 }, 0, 0, 0, true, true);
 DENOISING(NonLocalMeansCuda, Volume256Search11Patch3, { 256, 256, 256 }, 5, 1);
 DENOISING(NonLocalMeansCuda, Volume256Search11Patch5, { 256, 256, 256 }, 5, 2);
+DENOISING(NonLocalMeansCuda, Volume256Anisotropic, { 256, 256, 256 }, 7, 2, 0, false, false, 2, 1);
+DENOISING(NonLocalMeansCuda, Plane2048Automatic, { 2048, 2048 }, 0, 0, 0, true);
 DENOISING(NonLocalMeansCuda, Volume256Automatic, { 256, 256, 256 }, 0, 0, 0, true);
 DENOISING(NonLocalMeansCuda, Volume256LocalNoise, { 256, 256, 256 }, 0, 0, 0, true, true);
 DENOISING(NonLocalMeansCuda, Plane512WholePatch7, { 512, 512 }, 0, 3);

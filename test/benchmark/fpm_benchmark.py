@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import fpm_calibration
 import fpm_case
 import fpm_peers
 import numpy as np
@@ -74,12 +75,23 @@ def run_command(programs: Path, case: Path, line: str) -> tuple[float, str]:
 
 
 def time_command(programs: Path, case: Path) -> None:
-    seconds, note = run_command(programs, case, f"fpm frames.tif {TO_TIFFS}")
-    amplitude, phase = (
-        fpm_case.xp.asarray(tifffile.imread(case / name)) for name in ("a.tif", "p.tif")
-    )
-    field = amplitude * fpm_case.xp.exp(1j * phase)
-    row("The command, TIFF to TIFFs", seconds, f"{scores(field, case)}, {note}")
+    for solver in ("quantitative", "sequential"):
+        for old in case.glob("[ap].tif"):
+            old.unlink()
+        seconds, note = run_command(programs, case, f"fpm frames.tif --solver {solver} {TO_TIFFS}")
+        amplitude, phase = (
+            fpm_case.xp.asarray(tifffile.imread(case / name)) for name in ("a.tif", "p.tif")
+        )
+        field = amplitude * fpm_case.xp.exp(1j * phase)
+        row(f"TIFF to TIFFs, {solver}", seconds, f"{scores(field, case)}, {note}")
+
+
+def time_multiplexed(programs: Path, case: Path, size: int) -> None:
+    """The same LEDs, dealt at random four to a frame."""
+    leds = np.random.default_rng(1).permutation(fpm_case.SIDE**2)
+    fpm_case.make(case / "fours", size, frame_leds=fpm_calibration.in_fours(leds))
+    print("Four LEDs a frame:")
+    time_library(programs, case / "fours", "GpuSequential")
 
 
 def time_streaming(programs: Path, case: Path, size: int) -> None:
@@ -136,6 +148,7 @@ def main() -> None:
         results = time_library(programs, case, arguments.only)
         if any("Gpu" in name for name in results):
             time_command(programs, case)
+            time_multiplexed(programs, case, arguments.size)
             time_slide_and_planes(programs, case)
             time_streaming(programs, case, arguments.size)
             seconds = 20 * fpm_peers.pytorch_epoch_seconds(arguments.size)

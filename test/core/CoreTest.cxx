@@ -4,11 +4,15 @@
 #include "core/Complex.h"
 #include "core/Random.h"
 #include "core/Saturate.h"
+#include "core/Selection.h"
+#include "core/SmallDft.h"
 #include "cpu/Parallel.h"
+#include "cpu/Polar.h"
 #include "support/Backends.h"
 
 #include <atomic>
 #include <complex>
+#include <random>
 #include <thread>
 
 namespace cudamicroscopy::test
@@ -96,6 +100,66 @@ TEST(Phasor, MatchesTheLibrary)
     const double       turns = 1e6 + i * 0.00137;
     const ComplexFloat value = PhasorAs<float>(turns);
     EXPECT_LT(std::abs(std::complex<double>(value.re, value.im) - std::polar(1.0, 2 * Pi * i * 0.00137)), 6e-7);
+  }
+}
+
+TEST(SmallDft, FollowsTheDefinitionAtEveryLength)
+{
+  Unroll<20>([](auto index) {
+    constexpr int length = decltype(index)::value + 1;
+    const auto    input = [](int j) { return std::polar(1.0 + j % 3, 0.7 * j * j); };
+    ComplexFloat  values[length];
+    for (int j = 0; j < length; ++j)
+    {
+      values[j] = { static_cast<float>(input(j).real()), static_cast<float>(input(j).imag()) };
+    }
+    SmallDft<length, -1>(values);
+    for (int k = 0; k < length; ++k)
+    {
+      std::complex<double> error(values[k].re, values[k].im);
+      for (int j = 0; j < length; ++j)
+      {
+        error -= input(j) * std::polar(1.0, -2 * Pi * j * k / length);
+      }
+      EXPECT_LT(std::abs(error), 5e-6) << k << " of " << length;
+    }
+  });
+}
+
+TEST(SelectNth, AgreesWithASortWhateverTheTiesAndTheOrder)
+{
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 400; ++trial)
+  {
+    std::vector<unsigned> values(1 + random() % 900);
+    std::generate(values.begin(), values.end(), [&] { return random() % (trial % 2 == 0 ? 1 + trial % 7 : 100000); });
+    std::sort(values.begin(), trial % 3 == 0 ? values.end() : values.begin(), std::greater());
+    std::vector<unsigned> sorted = values;
+    std::sort(sorted.begin(), sorted.end());
+    const auto nth = values.begin() + static_cast<Index>(random() % values.size());
+    SelectNth(values.begin(), nth, values.end());
+    std::sort(values.begin(), nth);
+    std::sort(nth + 1, values.end());
+    ASSERT_EQ(values, sorted);
+  }
+}
+
+TEST(PolarParts, MatchTheLibraryToTheLastBitOrSo)
+{
+  std::vector<std::complex<float>> values{ { 0, 0 },           { -0.0F, 0 },      { -1, -0.0F }, { -1, 0 }, { 0, 2 },
+                                           { 1e-42F, 1e-43F }, { 2e38F, -1e38F }, { NAN, 1 },    { 1, NAN } };
+  for (int i = 0; i < 5000; ++i)
+  {
+    values.emplace_back(std::polar(std::pow(10.0, i % 41 - 20), 0.00137 * i));
+  }
+  std::vector<float> moduli(values.size());
+  std::vector<float> angles(values.size());
+  cpu::ToPolarPart(values.data(), static_cast<Index>(values.size()), false, moduli.data());
+  cpu::ToPolarPart(values.data(), static_cast<Index>(values.size()), true, angles.data());
+  for (std::size_t i = 0; i < values.size(); ++i)
+  {
+    EXPECT_THAT(moduli[i], testing::NanSensitiveFloatEq(std::abs(values[i]))) << values[i];
+    EXPECT_THAT(angles[i], testing::NanSensitiveFloatEq(std::arg(values[i]))) << values[i];
   }
 }
 

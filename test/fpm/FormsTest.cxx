@@ -6,8 +6,8 @@
 #include "fpm/setup/SetupJson.h"
 #include "fpm/simulation/Simulate.h"
 #include "support/Backends.h"
+#include "support/Machines.h"
 
-#include <hwy/targets.h>
 #include <random>
 
 namespace cudamicroscopy::test
@@ -25,10 +25,11 @@ protected:
       R"({"version": 1, "wavelength_um": 0.532, "magnification": 4, "camera_pixel_um": 6.5, "led_height_mm": 70,
       "defocus_um": 10, "black_level": 2.5, "led_grid": {"pitch_mm": 4, "size": 5, "offset_mm": [1, 0.3]}, "objective_na": )",
       na,
+      patterns,
       "}"));
     parameters.upsampling = Upsampling;
     parameters.epochs = 2;
-    size = { width, height, 25 };
+    size = { width, height, parameters.setup.FrameCount() };
     std::mt19937                          random(width);
     std::uniform_real_distribution<float> uniform(-0.5, 0.5);
     Image                                 object(width * height * Square(Upsampling));
@@ -91,6 +92,7 @@ protected:
     EXPECT_THAT(diagnostics.residuals, testing::Pointwise(testing::DoubleNear(1e-4), expected.residuals));
   }
 
+  std::string               patterns;
   fpm::Parameters           parameters;
   Extent                    size;
   std::vector<std::uint8_t> bytes;
@@ -118,13 +120,7 @@ TEST_P(Forms, FusedEqualsPlainOnEveryInstructionSet)
   {
     Prepare(tile, tile);
     parameters.tileSize = tile;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets())
-    {
-      SCOPED_TRACE(hwy::TargetName(target));
-      hwy::SetSupportedTargetsForTest(target);
-      ExpectFusedEqualsPlainOnCpu();
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    OnEveryInstructionSet([&] { ExpectFusedEqualsPlainOnCpu(); });
   }
 }
 
@@ -137,13 +133,7 @@ TEST_P(Forms, FusedEqualsPlainWithAnyAmountOfSharedMemory)
   // Short, so that it can run under a race checker.
   Prepare(128, 128, 0.04);
   parameters.epochs = 1;
-  for (const char * kilobytes : { "64", "83", "99", "227" })
-  {
-    SCOPED_TRACE(kilobytes);
-    setenv("CUDA_MICROSCOPY_SHARED_KB", kilobytes, 1);
-    ExpectFusedEqualsPlainOnCpu();
-    unsetenv("CUDA_MICROSCOPY_SHARED_KB");
-  }
+  WithSharedMemoryOf({ 64, 83, 99, 227 }, [&] { ExpectFusedEqualsPlainOnCpu(); });
 }
 
 TEST_P(Forms, FramesAreSurveyedWhereTheyAre)
@@ -166,12 +156,43 @@ TEST_P(Forms, FramesAreSurveyedWhereTheyAre)
   });
 }
 
-TEST_P(Forms, FusedEqualsPlainOnACardWith99Kilobytes)
+TEST_P(Forms, FusedEqualsPlainOnCardsWith64And99Kilobytes)
 {
   Prepare(128, 140);
-  setenv("CUDA_MICROSCOPY_SHARED_KB", "99", 1);
-  ExpectFusedEqualsPlainOnCpu();
-  unsetenv("CUDA_MICROSCOPY_SHARED_KB");
+  WithSharedMemoryOf({ 64, 99 }, [&] { ExpectFusedEqualsPlainOnCpu(); });
+}
+
+TEST_P(Forms, FusedEqualsPlainWithGainsAndDirections)
+{
+  if (GetParam() == ItkBackend::CPU)
+  {
+    GTEST_SKIP() << "only the GPU compares frames in a fused kernel";
+  }
+  for (const unsigned int tile : { 64, 128 })
+  {
+    Prepare(tile + 13, tile);
+    parameters.tileSize = tile;
+    parameters.solver = fpm::Solver::Sequential;
+    parameters.recoverGains = parameters.refineDirections = true;
+    WithSharedMemoryOf({ 64, 99, 227 }, [&] { ExpectFusedEqualsPlainOnCpu(); });
+  }
+}
+
+TEST_P(Forms, FusedEqualsPlainForMultiplexedFrames)
+{
+  if (GetParam() == ItkBackend::CPU)
+  {
+    GTEST_SKIP() << "only the GPU has a fused kernel for these";
+  }
+  // One LED and several, whose windows overlap or lie apart.
+  patterns =
+    R"(, "frame_leds": [[12], [0, 24], [7, 8, 20], [11, 13, 17, 4], [1, 2, 3, 5, 6], [9, 10, 14, 15, 16, 18, 19, 21, 22, 23]])";
+  for (const unsigned int tile : { 64, 128 })
+  {
+    Prepare(tile + 13, tile);
+    parameters.tileSize = tile;
+    WithSharedMemoryOf({ 64, 99, 227 }, [&] { ExpectFusedEqualsPlainOnCpu(); });
+  }
 }
 
 TEST_P(Forms, FusedEqualsPlainOverSeveralWavesOfTiles)

@@ -283,9 +283,14 @@ TEST_F(FusedFocusing, ScoresAsTheCpuDoesAtEveryLengthAndWithinAMemoryLimit)
   parameters.planes = 5;
   parameters.downsampling = 1;
   parameters.metric = FocusMetric::GradientEnergy;
-  for (Index columns = 256; columns <= 4096; columns *= 2)
+  // Powers of two, and then each radix of the kernels for other sizes.
+  const Extent sizes[] = { { 256, 4096 }, { 512, 2048 }, { 1024, 1024 }, { 2048, 512 }, { 4096, 256 },
+                           { 1440, 600 }, { 360, 2448 }, { 3648, 288 },  { 400, 1944 }, { 1078, 780 },
+                           { 2000, 512 }, { 540, 1125 }, { 320, 3200 } };
+  for (const Extent size : sizes)
   {
-    const Wave field = RandomWave({ columns, (1 << 20) / columns }, 15);
+    const Index columns = size.x;
+    const Wave  field = RandomWave(size, 15);
     // So few pixels that their scores differ widely unless each is right and in its place.
     parameters.region = { columns - 70, field.size.y / 3, 67, 5 };
     Context context;

@@ -45,7 +45,7 @@ nlmeans::Noise
 NoiseOf(const Picture & picture, const nlmeans::Parameters & parameters = {})
 {
   return nlmeans::FindNoise({ parameters, picture.size, { 1, 1, 1 } },
-                            [&](Offset start, Extent size) { return picture.All().Crop(start, size); });
+                            [&] { return nlmeans::SampleBlocks(Context{}, picture.All()); });
 }
 
 class LocalNoise : public BackendTest
@@ -169,7 +169,7 @@ TEST(UniformNoise, IsDoubtedOnlyWhereItClearlyVaries)
 {
   for (const Extent size : { Extent{ 300, 200 }, { 64, 64, 32 } })
   {
-    EXPECT_THAT(NoiseOf(AddLocalNoise(Scene(size), Dome(size))).warning, testing::HasSubstr("--local-noise"));
+    EXPECT_THAT(NoiseOf(AddLocalNoise(Scene(size), Dome(size))).doubt(), testing::HasSubstr("--local-noise"));
   }
   nlmeans::Parameters rician;
   rician.noise = NoiseModel::Rician;
@@ -181,8 +181,8 @@ TEST(UniformNoise, IsDoubtedOnlyWhereItClearlyVaries)
     const Picture clean = Draw(size, [&](Index x, Index y, Index) {
       return 2 * x < size.x ? 0 : 2 * y < size.y ? 150 : 100 + grain.All()(x / 3, y / 3);
     });
-    EXPECT_EQ(NoiseOf(AddNoise(clean, 5, seed + 50)).warning, "") << seed;
-    EXPECT_EQ(NoiseOf(AddRicianNoise(clean, 5), rician).warning, "") << seed;
+    EXPECT_EQ(NoiseOf(AddNoise(clean, 5, seed + 50)).doubt(), "") << seed;
+    EXPECT_EQ(NoiseOf(AddRicianNoise(clean, 5), rician).doubt(), "") << seed;
   }
 }
 

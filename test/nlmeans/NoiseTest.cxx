@@ -26,7 +26,7 @@ nlmeans::Noise
 NoiseOf(const Picture & picture, const nlmeans::Parameters & parameters = {})
 {
   return nlmeans::FindNoise({ parameters, picture.size, { 1, 1, 1 } },
-                            [&](Offset start, Extent size) { return picture.All().Crop(start, size); });
+                            [&] { return nlmeans::SampleBlocks(Context{}, picture.All()); });
 }
 
 /** A bright scene whose left part is dark. */

@@ -88,6 +88,49 @@ def test_equals_the_host_function_in_stream_order(gpu, case):
         np.testing.assert_array_equal(gpu.get(array), case.array)
 
 
+def test_a_repeated_call_equals_a_first_one(gpu, case):
+    """It reuses the filter, which must keep nothing of the array before."""
+    for array in (case.array, case.array[..., ::-1].copy(), case.array):
+        np.testing.assert_array_equal(
+            gpu.get(case.on_device(gpu.put(array), **on_gpu(gpu, case.keywords))),
+            case.on_host(array, backend="cuda", **case.keywords),
+        )
+
+
+def test_repeated_calls_follow_their_keywords_and_keep_their_results_apart(gpu):
+    field = ARRAY.astype("complex64")
+    lights = [
+        {"wavelength": 0.5, "pixel_size": size, "distance": distance, "backend": "cuda"}
+        for size, distance in [(2.0, 90.0), (2.0, -40.0), (3.0, -40.0), (2.0, 90.0)]
+    ]
+    results = [device.propagate(gpu.put(field), **light) for light in lights]
+    for light, result in zip(lights, results, strict=True):
+        expected = itk.wave_propagation_image_filter(field, **light)
+        np.testing.assert_array_equal(gpu.get(result), expected)
+    with pytest.raises(RuntimeError, match="wavelength"):
+        device.propagate(gpu.put(field), **lights[0] | {"wavelength": -1.0})
+    result = device.propagate(gpu.put(field), **lights[0])
+    np.testing.assert_array_equal(gpu.get(result), gpu.get(results[0]))
+
+
+def test_a_repeated_call_is_doubted_again(gpu):
+    uneven = (ARRAY - 0.5) * np.linspace(1, 9, ARRAY.shape[1], dtype="float32")
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="colour image"):
+            device.median(gpu.put(np.stack([ARRAY] * 3, -1)))
+        with pytest.warns(UserWarning, match="noise varies"):
+            device.nlmeans(gpu.put(uneven))
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"radius": (1, 2)}, {"radius": 3, "shape": "disc", "border": "mirror"}]
+)
+def test_a_compiled_median_equals_the_cpus(gpu, keywords):
+    array = np.tile(ARRAY, (4, 3))
+    expected = itk.cuda_median_image_filter(array, backend="cpu", **keywords)
+    np.testing.assert_array_equal(gpu.get(device.median(gpu.put(array), **keywords)), expected)
+
+
 def test_takes_a_slice_at_an_odd_address_with_keywords_on_the_host(gpu, case):
     array = gpu.put(np.append(case.array.flat[0], case.array))[1:].reshape(case.array.shape)
     np.testing.assert_array_equal(

@@ -31,7 +31,7 @@ class MockArray(np.ndarray):
     def __array_finalize__(self, source):
         self.index = getattr(source, "index", 0)
 
-    data = property(lambda self: SimpleNamespace(ptr=self.ctypes.data))
+    data = property(lambda self: SimpleNamespace(ptr=self.ctypes.data, device_id=self.index))
     device = property(lambda self: Device(self.index))
 
     def get(self):

@@ -26,9 +26,9 @@ def test_importing_itk_loads_nothing_of_ours():
 def test_libraries_and_itk_come_from_the_wheel():
     site = Path(itk.__file__).parents[1].resolve()
     libraries = libraries_after("import itk; itk.FourierPtychographySetup")
-    names = ("libcfitsio", "libfftw", "libhdf5", "libhwy", "libmatio", "libtiff")
+    names = ("libcfitsio", "libhdf5", "libmatio", "libtiff")
     bundled = [path for path in libraries if path.name.startswith(names)]
-    assert {path.name.split("-")[0] for path in bundled} >= {"libfftw3", "libhdf5", "libtiff"}
+    assert {path.name.split("-")[0] for path in bundled} >= {"libcfitsio", "libhdf5", "libtiff"}
     assert {path.parent for path in bundled} == {site / "itk_cudamicroscopy.libs"}
     assert not [path for path in libraries if path.name.lower().startswith("libitk")]
     assert not [path for path in libraries if "/wheel-tools-" in str(path)]
@@ -73,11 +73,12 @@ def test_our_filters_leave_the_threader_of_stock_ones_alone():
     assert run(f"import itk; {ours}; {stock}") == run(f"import itk; {stock}; {ours}")
 
 
-def test_metadata_gives_the_version_and_the_licence_of_fftw():
+def test_metadata_gives_the_version_and_the_licences():
     wheel = metadata.distribution("itk-cudamicroscopy")
     assert wheel.version == itk.CudaMicroscopyRuntime.GetVersion()
-    assert "GPL-2.0-or-later" in wheel.metadata["License-Expression"]
-    assert "GNU GENERAL PUBLIC LICENSE" in wheel.read_text("licenses/fftw/COPYING")
+    assert " GPL" not in wheel.metadata["License-Expression"]
+    assert not [file for file in wheel.files if "fftw" in str(file)]
+    assert "Max-Planck-Society" in wheel.read_text("licenses/pocketfft/LICENSE.md")
     assert "The HDF Group" in wheel.read_text("licenses/hdf5/COPYING")
 
 

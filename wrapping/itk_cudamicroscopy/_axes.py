@@ -38,8 +38,12 @@ def _channels(channel_axis: ChannelAxis, ndim: int) -> set[int]:
     return set((given % ndim).tolist())
 
 
+def looks_like_colours(shape: Sequence[int]) -> bool:
+    return len(shape) >= 3 and shape[-1] in (3, 4) and min(shape[-3:-1]) > 4
+
+
 def _doubt_colours(shape: Sequence[int]) -> None:
-    if len(shape) >= 3 and shape[-1] in (3, 4) and min(shape[-3:-1]) > 4:
+    if looks_like_colours(shape):
         doubt(
             f"The array is {tuple(shape)}, which looks like a colour image, but its last axis is "
             "taken as x; give channel_axis=-1, or channel_axis=() if it has no channels."

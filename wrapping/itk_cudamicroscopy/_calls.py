@@ -36,8 +36,7 @@ class Call:
             elif pixel_size is not None and _images.is_image(image := itk.output(value)):
                 spacing = (*inputs[0].GetSpacing(), 1)[: image.GetImageDimension()]
                 settings[key] = _images.with_pixel_size(image, spacing)
-        self._held = images, inputs
-        self.given = settings | {"input": inputs[0]}
+        self._held = images, inputs, settings
         itk.set_inputs(self.filter, [], settings)
 
     def get(self, name: str) -> Any:

@@ -9,11 +9,13 @@ import abc
 import contextlib
 import importlib
 import sys
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
 _DLPACK_CUDA_DEVICES = (2, 13)  # plain and managed memory
+_PER_THREAD_STREAM, _LEGACY_STREAM = 2, 0
 
 
 def is_on_gpu(value: Any) -> bool:
@@ -30,7 +32,7 @@ class Library:
     @property
     def xp(self) -> Any:
         """The module, for the functions that all three spell alike."""
-        return importlib.import_module(self.module_name)
+        return sys.modules.get(self.module_name) or importlib.import_module(self.module_name)
 
     def dtype(self, array: Any) -> str:
         """NumPy's name for the type of the array's elements."""
@@ -59,6 +61,17 @@ class GpuLibrary(Library, abc.ABC):
     def current_stream(self, array: Any) -> int:
         """The cudaStream_t that the library now uses on this array's GPU."""
 
+    def stream(self, array: Any) -> int:
+        """The cudaStream_t on which to filter this array."""
+        # A thread's own default stream is not that of the threads that help it to upload. The
+        # legacy default stream is ordered with them all.
+        current = self.current_stream(array)
+        return _LEGACY_STREAM if current == _PER_THREAD_STREAM else current
+
+    @abc.abstractmethod
+    def layout(self, value: Any) -> Hashable:
+        """The shape, type and GPU of a dense array of this library; None for anything else."""
+
     @abc.abstractmethod
     def to_host(self, array: Any) -> Any: ...
 
@@ -84,10 +97,16 @@ class _CuPy(GpuLibrary):
         return int(array.data.ptr)
 
     def device(self, array: Any) -> int:
-        return int(array.device.id)
+        return int(array.data.device_id)
 
     def current_stream(self, array: Any) -> int:
         return int(self.xp.cuda.get_current_stream(self.device(array)).ptr)
+
+    def layout(self, value: Any) -> Hashable:
+        is_own = type(value).__module__ == "cupy" and type(value) is self.xp.ndarray
+        if is_own and value.flags.c_contiguous and value.data.ptr % value.itemsize == 0:
+            return value.shape, value.dtype, value.data.device_id
+        return None
 
     def to_host(self, array: Any) -> Any:
         return array.get()
@@ -125,14 +144,23 @@ class _Torch(GpuLibrary):
     def current_stream(self, array: Any) -> int:
         return int(self.xp.cuda.current_stream(self.device(array)).cuda_stream)
 
+    def layout(self, value: Any) -> Hashable:
+        is_lazy = value.requires_grad or value.is_conj() or value.is_neg()
+        if value.is_cuda and not value.is_sparse and value.is_contiguous() and not is_lazy:
+            return value.shape, value.dtype, value.device
+        return None
+
     def to_host(self, array: Any) -> Any:
         return array.numpy(force=True)
+
+
+_CUPY, _TORCH = _CuPy(), _Torch()
 
 
 def gpu_library_for(value: object) -> GpuLibrary:
     """PyTorch for its own tensors, and CuPy for all other arrays."""
     torch = sys.modules.get("torch")
-    return _Torch() if torch and isinstance(value, torch.Tensor) else _CuPy()
+    return _TORCH if torch and isinstance(value, torch.Tensor) else _CUPY
 
 
 def library_of(array: Any) -> Library:

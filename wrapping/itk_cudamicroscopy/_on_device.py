@@ -1,20 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Runs a filter on arrays that are on the GPU.
+"""Runs a filter on arrays that are on the GPU, as images that hold their memory there."""
 
-The filter is set up as for NumPy, on host arrays of the same shape whose pages are never touched.
-It is then lent the device memory to use in their place.
-"""
-
-import functools
 import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import itk
-import numpy as np
 
-from . import _batches, _containers, _images, _second_inputs
-from ._axes import Axes, ChannelAxis
+from . import _batches, _containers, _images, _repeats, _second_inputs
+from ._axes import Axes, ChannelAxis, looks_like_colours
 from ._calls import Call, Progress
 from ._extension import support
 from ._images import Geometry, ImageType
@@ -22,47 +16,51 @@ from ._libraries import GpuLibrary, gpu_library_for, is_on_gpu
 from ._names import camel_case, snake_case
 from ._operations import Operation
 
-# A thread's own default stream is not that of the threads that help it to upload. The legacy
-# default stream is ordered with them all.
-_PER_THREAD_STREAM, _LEGACY_STREAM = 2, 0
 
+class _Engine:
+    """Runs the parts of one call, and remembers the last."""
 
-def _run_on_device(
-    operation: Operation,
-    library: GpuLibrary,
-    inputs: list[Any],
-    geometry: Geometry | None,
-    keywords: dict[str, Any],
-    wanted: Sequence[str],
-    progress: Progress,
-) -> list[Any]:
-    (array,) = inputs
-    cls = operation.instances(keywords.get("ttype"))[ImageType(array.ndim, library.dtype(array))]
-    arrays = {"input": array} | {
-        key: _second_inputs.fit(cls, key, value)
-        for key, value in keywords.items()
-        if is_on_gpu(value)
-    }
-    stand_ins = {key: np.empty(tuple(a.shape), library.dtype(a)) for key, a in arrays.items()}
-    call = Call(operation, [_images.view(stand_ins.pop("input"))], keywords | stand_ins)
-    stream = library.current_stream(array)
-    stream = _LEGACY_STREAM if stream == _PER_THREAD_STREAM else stream
+    def __init__(self, operation: Operation, library: GpuLibrary) -> None:
+        self._operation, self._library = operation, library
 
-    def lend(image: Any, lent: Any) -> None:
-        support._LendDeviceBuffer(call.filter, image, library.address(lent), stream)
+    def __call__(
+        self,
+        inputs: list[Any],
+        geometry: Geometry | None,
+        keywords: dict[str, Any],
+        wanted: Sequence[str],
+        progress: Progress,
+    ) -> list[Any]:
+        (array,), library = inputs, self._library
+        stream = library.stream(array)
 
-    # The inputs come first, since a filter may need their pixels to know its output's geometry.
-    for key, lent in arrays.items():
-        lend(call.given[key], lent)
-    call.filter.UpdateOutputInformation()
-    image = call.get("output")
-    shape = tuple(image.GetLargestPossibleRegion().GetSize())[::-1]
-    output = library.empty(array, shape, _images.type_of(image).dtype)
-    lend(image, output)
-    call.update(progress)
-    for stand_in in (*(call.given[key] for key in arrays), image):
-        stand_in.ReleaseData()  # so that no getter takes a stand-in for the pixels
-    return [output if name == "output" else call.get(name) for name in wanted]
+        def image_of(held: Any) -> Any:
+            image = _images.class_of(ImageType(held.ndim, library.dtype(held))).New()
+            image.SetRegions(tuple(held.shape)[::-1])
+            support._ImportDevicePixels(image, library.address(held), stream)
+            return image
+
+        instances = self._operation.instances(keywords.get("ttype"))
+        cls = instances[ImageType(array.ndim, library.dtype(array))]
+        fitted = {k: _second_inputs.fit(cls, k, v) for k, v in keywords.items() if is_on_gpu(v)}
+        images = {key: image_of(value) for key, value in fitted.items()}
+        call = Call(self._operation, [image_of(array)], keywords | images)
+        call.filter.UpdateOutputInformation()
+        image = call.get("output")
+        shape = tuple(image.GetLargestPossibleRegion().GetSize())[::-1]
+        output = library.empty(array, shape, _images.type_of(image).dtype)
+        support._ImportDevicePixels(image, library.address(output), stream)
+        call.update(progress)
+        self.filter, self._input, self._output = call.filter, array, output
+        return [output if name == "output" else call.get(name) for name in wanted]
+
+    def did_all(self, array: Any, result: Any) -> bool:
+        """Whether the last filter took this array and gave this result, with nothing between."""
+        library = self._library
+        return all(
+            (library.address(a), library.layout(a)) == (library.address(b), library.layout(b))
+            for a, b in ((array, self._input), (result, self._output))
+        )
 
 
 def _adopt(operation: Operation, library: GpuLibrary, container: Any, keywords: Any) -> None:
@@ -88,17 +86,15 @@ def _adopt(operation: Operation, library: GpuLibrary, container: Any, keywords: 
 def make_function(name: str, class_name: str) -> Callable[..., Any]:
     operation = Operation(class_name, name)
     on_host = getattr(itk, snake_case(class_name))
+    repeats = _repeats.Repeats()
 
-    def function(
+    def run(
         array: Any,
-        /,
-        *,
-        channel_axis: ChannelAxis = None,
-        returns: str | Sequence[str] = "output",
-        progress: Progress = None,
-        **keywords: Any,
-    ) -> Any:
-        wanted = [returns] if isinstance(returns, str) else list(returns)
+        channel_axis: ChannelAxis,
+        keywords: dict[str, Any],
+        wanted: list[str],
+        progress: Progress,
+    ) -> tuple[_Engine, list[Any]]:
         operation.check_names(keywords, wanted)
         container = _containers.open_container(array)
         if not is_on_gpu(container.array):
@@ -113,10 +109,38 @@ def make_function(name: str, class_name: str) -> Callable[..., Any]:
         axes = Axes.choose(
             operation, container.array.shape, container.names, channel_axis, keywords
         )
+        engine = _Engine(operation, library)
         with library.working_on(container.array):
-            engine = functools.partial(_run_on_device, operation, library)
-            results = _batches.Batch(operation, container, axes, keywords).run(
-                engine, [], wanted, progress
+            batch = _batches.Batch(operation, container, axes, keywords)
+            return engine, batch.run(engine, [], wanted, progress)
+
+    def function(
+        array: Any,
+        /,
+        *,
+        channel_axis: ChannelAxis = None,
+        returns: str | Sequence[str] = "output",
+        progress: Progress = None,
+        **keywords: Any,
+    ) -> Any:
+        library, key = gpu_library_for(array), None
+        if returns == "output" and progress is None and channel_axis is None:
+            key = _repeats.key_of(library, array, keywords)
+        if key is not None and (output := repeats.run(key, library, array, keywords)) is not None:
+            return output
+
+        wanted = [returns] if isinstance(returns, str) else list(returns)
+        engine, results = run(array, channel_axis, dict(keywords), wanted, progress)
+        # One that was doubted must be doubted again.
+        if (
+            key is not None
+            and engine.did_all(array, results[0])
+            and not looks_like_colours(array.shape)
+        ):
+            output = results[0]
+            repeats.keep(
+                key,
+                _repeats.KeptFilter(engine.filter, output.shape, library.dtype(output), keywords),
             )
         return results[0] if isinstance(returns, str) else tuple(results)
 

@@ -3,6 +3,7 @@
 #include "cli/slicer/Module.h"
 #include "cli/slicer/Widget.h"
 #include "cli/slicer/Xml.h"
+#include "io/Platform.h"
 #include "io/TextFile.h"
 
 namespace cudamicroscopy::cli
@@ -45,7 +46,7 @@ Script(const Command & command)
                      "export LD_LIBRARY_PATH=",
                      QuoteForShell(libraries != nullptr ? libraries : ""),
                      "\nexec ",
-                     QuoteForShell(fs::canonical("/proc/self/exe").string()),
+                     QuoteForShell(platform::PathOfProgram().string()),
                      ' ',
                      slicer::ModuleFlag,
                      ' ',

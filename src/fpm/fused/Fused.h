@@ -26,4 +26,16 @@ RunFused(cuda::Executor &           executor,
          const View<const float> &  peaks,
          const Gradients &          gradients,
          const Progress &           progress);
+
+/** The same for frames of up to 16 LEDs. */
+bool
+RunMultiplexedFused(cuda::Executor &           executor,
+                    const Batch &              batch,
+                    const std::vector<Epoch> & epochs,
+                    const View<const float> &  peaks,
+                    const Progress &           progress);
+
+/** CompareFrames for those tiles, with one LED a frame. */
+bool
+CompareFused(cuda::Executor & executor, const Batch & batch, Nudge nudge, const View<Agreement> & agreements);
 } // namespace cudamicroscopy::fpm::sequential

@@ -1,55 +1,87 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "cuda/Launch.cuh"
 #include "fpm/fused/Fused.h"
-#include "fpm/fused/FusedKernel.cuh"
+#include "fpm/fused/FusedLaunch.cuh"
+
+#include <cub/block/block_reduce.cuh>
 
 namespace cudamicroscopy::fpm::sequential
 {
 namespace
 {
-template <int N, bool VHalved>
-bool
-TryTiles(cuda::Executor &           executor,
-         const Batch &              batch,
-         const std::vector<Epoch> & epochs,
-         const float *              peaks,
-         const Gradients &          gradients,
-         const Progress &           progress)
+/** A block owns one tile for one epoch. It makes the updates, or else adds them up in the gradients. */
+template <typename TForm, bool VUpdates>
+__global__ void
+__launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
+  EpochKernel(const __grid_constant__ Batch     batch,
+              const float *                     peaks,
+              const __grid_constant__ Shift     shift,
+              bool                              pupilIsShared,
+              const __grid_constant__ Gradients gradients)
 {
-  using Shared = Exchange<N, VHalved>;
-  constexpr std::size_t staticBytes = 2048 + 2 * (sizeof(MapPatches<N>) + N * sizeof(WindowLine));
-  const auto            room = static_cast<std::size_t>(executor.SharedBytesPerBlock());
-  if (!(batch.shape.pixels == Extent{ N, N }) || Shared::Bytes + staticBytes > room)
-  {
-    return false;
-  }
-  const std::size_t pupilBytes = batch.shape.window.Count() * sizeof(ComplexFloat);
-  const bool        pupilIsShared = Shared::Bytes + pupilBytes + staticBytes <= room;
-  const std::size_t sharedBytes = Shared::Bytes + (pupilIsShared ? pupilBytes : 0);
+  constexpr int N = TForm::N;
+  using BlockSum = cub::BlockReduce<Misfit, TForm::Threads>;
+  __shared__ Tables<N>                      tables;
+  __shared__ LedVisit                       visits[2];
+  __shared__ typename BlockSum::TempStorage sumStorage;
 
-  // A launch takes whole waves of blocks, running on into the next epoch, so that no multiprocessor waits for the last
-  // few tiles. It never holds a tile twice.
-  const Index tiles = batch.Count();
-  const Index wave = executor.Multiprocessors() * (N == 128 ? 1 : 3);
-  const Index perLaunch = tiles < wave ? tiles : tiles / wave * wave;
-  const auto  epochCount = static_cast<Index>(epochs.size());
-  const auto  kernel =
-    gradients.spectra.data == nullptr ? FusedKernel<N, VHalved, true> : FusedKernel<N, VHalved, false>;
-  cuda::Event launches[2];
-  for (Index first = 0, launch = 0; first < tiles * epochCount; first += perLaunch, ++launch)
+  const int                        item = shift.firstTile + blockIdx.x;
+  const int                        tiles = static_cast<int>(batch.Count());
+  const Epoch &                    epoch = shift.epochs[item / tiles];
+  const FusedTile<N, TForm::Parts> own(batch, item % tiles, pupilIsShared, tables);
+  const PupilScale                 pupilScale(epoch, batch.shape, VUpdates ? peaks[own.tile] : 0);
+  const auto                       fetch = [&](int turn) {
+    own.Fetch(epoch.PositionAt(min(turn, epoch.frames - 1)), turn & 1, visits[turn & 1]);
+  };
+  fetch(epoch.FirstTurn());
+  __syncthreads();
+
+  Misfit total{};
+  for (int turn = epoch.FirstTurn(); turn < epoch.frames; ++turn)
   {
-    const Shift shift{ static_cast<int>(first % tiles),
-                       { epochs[first / tiles], epochs[Min(first / tiles + 1, epochCount - 1)] },
-                       pupilIsShared,
-                       gradients };
-    const auto  blocks = static_cast<unsigned>(Min(perLaunch, tiles * epochCount - first));
-    cuda::Launch(executor, kernel, blocks, Shared::Threads, sharedBytes, batch, peaks, shift);
-    // One launch stays queued behind the one that progress waits for.
-    launches[launch % 2].Record(executor.Stream());
-    launches[1 - launch % 2].Wait();
-    progress.Report(Ratio(first, tiles * epochCount));
+    fetch(turn + 1);
+    const LedVisit & visit = visits[turn & 1];
+    ComplexFloat     values[N / 4];
+    own.ForEachGroup(values, own.Forward(values, visit, turn & 1), [&](const PixelGroup<N> & group, int) {
+      Misfit misfit{};
+      group.Measure(
+        batch.shape,
+        visit,
+        own.frames,
+        tables.patches[turn & 1],
+        [&] { group.ToPixels(); },
+        [&](int i, float intensity, float weight) {
+          ComplexFloat & field = group.values[i];
+          field = field * CorrectionFactor(Norm(field) + visit.noise, intensity, weight, misfit);
+        });
+      group.ToFrequencies();
+      // The second test changes no sum, but without it nvcc spills 32 registers.
+      total = turn < 0 || visit.weight == 0 ? total : total + misfit * visit.weight;
+    });
+    own.Backward(values, visit, turn & 1, [&](const WindowColumn<N / 4> & column, const Role<N> &) {
+      if constexpr (VUpdates)
+      {
+        column.Update(values, visit.weight / (N * N), epoch.objectStep, pupilScale);
+      }
+      else
+      {
+        column.AddTo(values,
+                     visit.weight / (N * N),
+                     &gradients.spectra(0, 0, own.tile) + (column.spectrum - own.spectrum),
+                     &gradients.pupils(0, 0, own.tile) + (column.pupil - own.pupil));
+      }
+    });
+    __syncthreads(); // the next window gives these bins to other threads
   }
-  return true;
+
+  if constexpr (VUpdates)
+  {
+    own.StorePupil();
+  }
+  total = BlockSum(sumStorage).Reduce(total, Sum{});
+  if (threadIdx.x == 0)
+  {
+    batch.misfits(epoch.index, 0, own.tile) = total;
+  }
 }
 } // namespace
 
@@ -61,8 +93,26 @@ RunFused(cuda::Executor &           executor,
          const Gradients &          gradients,
          const Progress &           progress)
 {
-  return TryTiles<128, false>(executor, batch, epochs, peaks.data, gradients, progress) ||
-         TryTiles<128, true>(executor, batch, epochs, peaks.data, gradients, progress) ||
-         TryTiles<64, false>(executor, batch, epochs, peaks.data, gradients, progress);
+  return WithForm(executor, batch.shape, [&](auto form) {
+    using Chosen = decltype(form);
+    const auto kernel = gradients.spectra.data == nullptr ? EpochKernel<Chosen, true> : EpochKernel<Chosen, false>;
+    LaunchEpochs(executor,
+                 batch.Count(),
+                 form.BlocksPerLaunch(executor, batch.Count()),
+                 epochs,
+                 progress,
+                 [&](const Shift & shift, unsigned blocks) {
+                   cuda::Launch(executor,
+                                kernel,
+                                blocks,
+                                Chosen::Threads,
+                                form.sharedBytes,
+                                batch,
+                                peaks.data,
+                                shift,
+                                form.pupilIsShared,
+                                gradients);
+                 });
+  });
 }
 } // namespace cudamicroscopy::fpm::sequential

@@ -4,7 +4,7 @@
 #include "core/Complex.h"
 #include "core/Unroll.h"
 
-/** Which thread of the fused kernel holds which values. FusedKernel.cuh describes the passes. */
+/** Which thread of the fused kernel holds which values. FusedTile.cuh describes the passes. */
 namespace cudamicroscopy::fpm::sequential
 {
 /** What a thread owns in each pass. */
@@ -28,16 +28,17 @@ struct Role
   int      m; // and the next one too, if N is 128
 };
 
-/** The shared memory through which values change threads. VHalved sends real parts and then imaginary ones. */
-template <int N, bool VHalved>
+/** The shared memory through which values change threads. To need less of it, each value can go in VParts:
+ * its real and imaginary part, or the two halves of each of those. */
+template <int N, int VParts>
 struct Exchange
 {
   static constexpr int R = N / 4;
   static constexpr int Threads = 4 * N;
   // The paddings keep all three passes free of bank conflicts.
-  static constexpr int Quarter = R + (VHalved ? 8 : 4);
-  static constexpr int Row = 4 * Quarter + 1;
-  using Cell = std::conditional_t<VHalved, float, ComplexFloat>;
+  static constexpr int Quarter = R + 4 * VParts;
+  static constexpr int Row = 4 * Quarter + (VParts == 4 ? 2 : 1);
+  using Cell = std::conditional_t<VParts == 1, ComplexFloat, std::conditional_t<VParts == 2, float, std::uint16_t>>;
   static constexpr std::size_t Bytes = sizeof(Cell) * Row * N;
 
   /** Where value i of a thread's R lies, in each pass, and whether it can be other than zero. */
@@ -118,25 +119,56 @@ struct Exchange
   Move(ComplexFloat (&values)[R], const TFrom & from, const TTo & to)
   {
     const auto wait = [] { VWholeBlock ? __syncthreads() : __syncwarp(); };
-    const auto move = [&](auto part) {
+    Unroll<VParts>([&](auto part) {
+      if (part > 0)
+      {
+        wait();
+      }
       Unroll<R>([&](int i) {
         if (from.Holds(i))
         {
-          from.At(i) = part(values[i]);
+          from.At(i) = Take(values[i], part);
         }
       });
       wait();
-      Unroll<R>([&](int i) { part(values[i]) = to.Holds(i) ? to.At(i) : Cell{}; });
-    };
-    if constexpr (VHalved)
+      Unroll<R>([&](int i) { Put(to.Holds(i) ? to.At(i) : Cell{}, part, values[i]); });
+    });
+  }
+
+private:
+  __device__ __forceinline__ static Cell
+  Take(const ComplexFloat & value, [[maybe_unused]] int part)
+  {
+    if constexpr (VParts == 1)
     {
-      move([](ComplexFloat & value) -> float & { return value.re; });
-      wait();
-      move([](ComplexFloat & value) -> float & { return value.im; });
+      return value;
+    }
+    else if constexpr (VParts == 2)
+    {
+      return part == 0 ? value.re : value.im;
     }
     else
     {
-      move([](ComplexFloat & value) -> ComplexFloat & { return value; });
+      return static_cast<Cell>(__float_as_uint(part < 2 ? value.re : value.im));
+    }
+  }
+
+  __device__ __forceinline__ static void
+  Put(Cell cell, [[maybe_unused]] int part, ComplexFloat & value)
+  {
+    if constexpr (VParts == 1)
+    {
+      value = cell;
+    }
+    else if constexpr (VParts == 2)
+    {
+      (part == 0 ? value.re : value.im) = cell;
+    }
+    else
+    {
+      // The low half has gone. The high half moves down to go next, and the new one comes in above it.
+      float & number = part < 2 ? value.re : value.im;
+      number = __uint_as_float(__byte_perm(__float_as_uint(number), cell, 0x5432));
     }
   }
 };

@@ -4,7 +4,7 @@
 #include "core/SmallDft.h"
 #include "fpm/solvers/sequential/SequentialMaths.h"
 
-/** The fused kernel's work on the image. FusedKernel.cuh describes the passes. */
+/** The fused kernel's work on the image. FusedTile.cuh describes the passes. */
 namespace cudamicroscopy::fpm::sequential
 {
 /** The frames, with a pixel type that is known only at run time, which keeps the kernels few. */
@@ -70,55 +70,75 @@ struct MapPatches
   float4 weight[Side * Side];
 };
 
-/** The pixels pass on 4 x 4 values, there and back, with the correction in between. */
+/** The pixels pass on 4 x 4 values, which become the pixels (k + R i, m + R j). */
 template <int N>
-__device__ __forceinline__ Misfit
-CorrectPixels(ComplexFloat *        values,
-              const TileShape &     shape,
-              const LedVisit &      visit,
-              const FrameReader &   frames,
-              const MapPatches<N> & patches,
-              int                   k,
-              int                   m,
-              const ComplexFloat (&twiddles)[3][N / 4])
+struct PixelGroup
 {
-  constexpr int R = N / 4;
-  unsigned      measured[16];
-  frames.Load<R>(k, m, visit.frame, measured);
+  static constexpr int R = N / 4;
 
-  Unroll<16>([&](int i) { values[i] = i % 4 == 0 ? values[i] : values[i] * twiddles[(i + 3) % 4][k]; });
-  Unroll<4>([&](int row) { SmallDft<4, 1>(values + 4 * row); });
-  Unroll<12>([&](int i) { values[i + 4] = values[i + 4] * twiddles[i / 4][m]; });
-  Unroll<4>([&](int column) { SmallDft<4, 1, 4>(values + column); });
+  __device__ __forceinline__ void
+  ToPixels() const
+  {
+    Unroll<16>([&](int i) { values[i] = i % 4 == 0 ? values[i] : values[i] * twiddles[(i + 3) % 4][k]; });
+    Unroll<4>([&](int row) { SmallDft<4, 1>(values + 4 * row); });
+    Unroll<12>([&](int i) { values[i + 4] = values[i + 4] * twiddles[i / 4][m]; });
+    Unroll<4>([&](int column) { SmallDft<4, 1, 4>(values + column); });
+  }
 
-  // The inner pixels lie beyond any margin and its fade.
-  const float fadeX[4] = { shape.EdgeFade(k, N), 1, 1, shape.EdgeFade(k + 3 * R, N) };
-  const float fadeY[4] = { shape.EdgeFade(m, N), 1, 1, shape.EdgeFade(m + 3 * R, N) };
-  const float acrossX = AcrossCell(k);
-  const float acrossY = AcrossCell(m);
-  const int   firstCell = m / MapCell * patches.Side + k / MapCell;
-  Misfit      misfit{};
-  const auto  correct = [&](auto isShaded) {
-    Unroll<16>([&](int i) {
-      const int         cell = firstCell + (i / 4 * patches.Side + i % 4) * (R / MapCell);
-      const MapNode     map{ patches.At(patches.strayLight[cell], acrossX, acrossY),
-                         isShaded ? patches.At(patches.gain[cell], acrossX, acrossY) : 1,
-                         isShaded ? patches.At(patches.weight[cell], acrossX, acrossY) : 1 };
-      const Measurement pixel = Measure(shape, visit, map, frames.Value(measured[i]));
-      const float       weight = pixel.weight * (fadeX[i % 4] * fadeY[i / 4]);
-      const float       power = Norm(values[i]) + visit.noise;
-      const float       excess = AmplitudeExcess(power, pixel.intensity);
-      values[i] = values[i] * (weight * excess);
-      misfit = { misfit.error + weight * excess * (excess * power), misfit.signal + weight * pixel.intensity };
-    });
-  };
-  visit.isShaded != 0 ? correct(Constant<1>{}) : correct(Constant<0>{});
+  __device__ __forceinline__ void
+  ToFrequencies() const
+  {
+    Unroll<4>([&](int column) { SmallDft<4, -1, 4>(values + column); });
+    Unroll<12>([&](int i) { values[i + 4] = values[i + 4] * Conjugate(twiddles[i / 4][m]); });
+    Unroll<4>([&](int row) { SmallDft<4, -1>(values + 4 * row); });
+    Unroll<16>([&](int i) { values[i] = i % 4 == 0 ? values[i] : values[i] * Conjugate(twiddles[(i + 3) % 4][k]); });
+  }
 
-  Unroll<4>([&](int column) { SmallDft<4, -1, 4>(values + column); });
-  Unroll<12>([&](int i) { values[i + 4] = values[i + 4] * Conjugate(twiddles[i / 4][m]); });
-  Unroll<4>([&](int row) { SmallDft<4, -1>(values + 4 * row); });
-  Unroll<16>([&](int i) { values[i] = i % 4 == 0 ? values[i] : values[i] * Conjugate(twiddles[(i + 3) % 4][k]); });
-  return misfit;
+  /** Calls meanwhile() while the frame loads, and then body(i, intensity, weight) for each pixel. */
+  template <typename TMeanwhile, typename TBody>
+  __device__ __forceinline__ void
+  Measure(const TileShape &     shape,
+          const LedVisit &      visit,
+          const FrameReader &   frames,
+          const MapPatches<N> & patches,
+          const TMeanwhile &    meanwhile,
+          const TBody &         body) const
+  {
+    unsigned measured[16];
+    frames.Load<R>(k, m, visit.frame, measured);
+    meanwhile();
+
+    // The inner pixels lie beyond any margin and its fade.
+    const float fadeX[4] = { shape.EdgeFade(k, N), 1, 1, shape.EdgeFade(k + 3 * R, N) };
+    const float fadeY[4] = { shape.EdgeFade(m, N), 1, 1, shape.EdgeFade(m + 3 * R, N) };
+    const float acrossX = AcrossCell(k);
+    const float acrossY = AcrossCell(m);
+    const int   firstCell = m / MapCell * patches.Side + k / MapCell;
+    const auto  eachPixel = [&](auto isShaded) {
+      Unroll<16>([&](int i) {
+        const int         cell = firstCell + (i / 4 * patches.Side + i % 4) * (R / MapCell);
+        const MapNode     map{ patches.At(patches.strayLight[cell], acrossX, acrossY),
+                           isShaded ? patches.At(patches.gain[cell], acrossX, acrossY) : 1,
+                           isShaded ? patches.At(patches.weight[cell], acrossX, acrossY) : 1 };
+        const Measurement pixel = fpm::Measure(shape, visit, map, frames.Value(measured[i]));
+        body(i, pixel.intensity, pixel.weight * (fadeX[i % 4] * fadeY[i / 4]));
+      });
+    };
+    visit.isShaded != 0 ? eachPixel(Constant<1>{}) : eachPixel(Constant<0>{});
+  }
+
+  ComplexFloat * values;
+  int            k;
+  int            m;
+  const ComplexFloat (&twiddles)[3][R];
+};
+
+/** The factor that turns a field of this power into its correction. Adds the pixel to the misfit. */
+__device__ __forceinline__ float
+CorrectionFactor(float power, float intensity, float weight, Misfit & misfit)
+{
+  const float excess = AmplitudeExcess(power, intensity);
+  misfit = { misfit.error + weight * excess * (excess * power), misfit.signal + weight * intensity };
+  return weight * excess;
 }
-
 } // namespace cudamicroscopy::fpm::sequential

@@ -4,7 +4,7 @@
 #include "core/Unroll.h"
 #include "fpm/solvers/sequential/SequentialMaths.h"
 
-/** The fused kernel's work on the spectrum and the pupil. FusedKernel.cuh describes the passes. */
+/** The fused kernel's work on the spectrum and the pupil. FusedTile.cuh describes the passes. */
 namespace cudamicroscopy::fpm::sequential
 {
 /** What a column or a row of a frame's window gives to Tilt, Aperture and CorrectionShare. A thread works out its own

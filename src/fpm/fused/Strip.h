@@ -9,14 +9,13 @@
 
 #  include "core/SmallDft.h"
 #  include "cpu/Loops.h"
+#  include "cpu/Transpose.h"
 
 #  include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace cudamicroscopy::fpm::sequential::HWY_NAMESPACE
 {
-namespace hn = hwy::HWY_NAMESPACE;
-
 constexpr int Lanes = HWY_MIN(HWY_LANES(float), 16);
 
 /** Calls body(lane) for each SIMD lane, as one pass of vector instructions. */
@@ -52,60 +51,13 @@ struct alignas(Lanes * sizeof(float)) Pack
   }
 };
 
-/** A vector of the four values at an offset in each of the rows first, first + 4, and so on. */
-template <int VLanes, typename TRow>
-HWY_INLINE auto
-LoadQuads(const TRow & row, int first, int offset)
-{
-  const hn::CappedTag<float, VLanes> tag;
-  if constexpr (VLanes <= 4)
-  {
-    return hn::Load(tag, row(first) + offset);
-  }
-  else
-  {
-    return Combine(
-      tag, LoadQuads<VLanes / 2>(row, first + VLanes / 2, offset), LoadQuads<VLanes / 2>(row, first, offset));
-  }
-}
-
-/** to(i)[j] = from(j)[i] over a square. The loads move blocks of 4 x 4 into place, and shuffles turn those. */
-template <int VLanes = Lanes, typename TFrom, typename TTo>
-HWY_INLINE void
-Transpose(const TFrom & from, const TTo & to)
-{
-  if constexpr (VLanes == 1)
-  {
-    *to(0) = *from(0);
-  }
-  else
-  {
-    const hn::CappedTag<float, VLanes> tag;
-    for (int i = 0; i < VLanes; i += 4)
-    {
-      const auto a = LoadQuads<VLanes>(from, 0, i);
-      const auto b = LoadQuads<VLanes>(from, 1, i);
-      const auto c = LoadQuads<VLanes>(from, 2, i);
-      const auto d = LoadQuads<VLanes>(from, 3, i);
-      const auto lowAC = InterleaveLower(tag, a, c);
-      const auto lowBD = InterleaveLower(tag, b, d);
-      const auto highAC = InterleaveUpper(tag, a, c);
-      const auto highBD = InterleaveUpper(tag, b, d);
-      Store(InterleaveLower(tag, lowAC, lowBD), tag, to(i));
-      Store(InterleaveUpper(tag, lowAC, lowBD), tag, to(i + 1));
-      Store(InterleaveLower(tag, highAC, highBD), tag, to(i + 2));
-      Store(InterleaveUpper(tag, highAC, highBD), tag, to(i + 3));
-    }
-  }
-}
-
 /** Swaps packs and lanes. from(i) and to(i) give the packs of the two squares. */
 template <typename TFrom, typename TTo>
 HWY_INLINE void
 TransposePacks(const TFrom & from, const TTo & to)
 {
-  Transpose([&](int i) { return from(i).re; }, [&](int i) { return to(i).re; });
-  Transpose([&](int i) { return from(i).im; }, [&](int i) { return to(i).im; });
+  cpu::HWY_NAMESPACE::Transpose<Lanes>([&](int i) { return from(i).re; }, [&](int i) { return to(i).re; });
+  cpu::HWY_NAMESPACE::Transpose<Lanes>([&](int i) { return from(i).im; }, [&](int i) { return to(i).im; });
 }
 
 /** A few lines of an image, one in each SIMD lane, small enough for the first-level cache. */

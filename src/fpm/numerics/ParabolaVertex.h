@@ -6,7 +6,7 @@
 namespace cudamicroscopy::fpm
 {
 /** Where a parabola through costs at -1, 0 and 1 is least, within a reach of 0. */
-inline double
+HOST_DEVICE inline double
 ParabolaVertex(double before, double here, double after, double reach)
 {
   const double slope = (after - before) / 2;

@@ -14,6 +14,14 @@ struct Corner
   int y;
 };
 
+/** A window moved by whole bins, to try another direction for one of a frame's LEDs. */
+struct Nudge
+{
+  int slot = 0;
+  int x = 0;
+  int y = 0;
+};
+
 /** What a tile's pixels say about the light and the camera. */
 struct TileLevels
 {

@@ -106,6 +106,13 @@ struct Agreement
   float model;
   float weight;
 
+  /** For one pixel, whose power and intensity both include c. */
+  HOST_DEVICE static Agreement
+  Of(float power, float intensity, float weight)
+  {
+    return { weight * Square(FastSqrt(intensity) - FastSqrt(power)), weight * intensity, weight * power, weight };
+  }
+
   HOST_DEVICE Agreement
   operator+(const Agreement & other) const
   {
@@ -113,14 +120,14 @@ struct Agreement
   }
 
   /** The sum of measured times modelled amplitude. */
-  double
+  HOST_DEVICE double
   Cross() const
   {
     return (double{ signal } + model - error) / 2;
   }
 
   /** The share of the signal that the model leaves unexplained at the best gain, from 0 to 1. */
-  double
+  HOST_DEVICE double
   Unexplained() const
   {
     return signal > 0 && model > 0 ? Clamp(1 - Square(Cross()) / signal / model, 0.0, 1.0) : 1;

@@ -7,14 +7,6 @@
 /** The frames that a batch's spectra and pupils predict, for any tile size. */
 namespace cudamicroscopy::fpm
 {
-/** A window moved by whole bins, to try another direction for one of a frame's LEDs. */
-struct Nudge
-{
-  int slot = 0;
-  int x = 0;
-  int y = 0;
-};
-
 /** A window goes to the corner of the transform, not about its origin. That only tilts the field's phase, which a
  * correction keeps and the way back undoes. */
 template <typename TExecutor>
@@ -134,11 +126,7 @@ SumAgreement(TExecutor &        executor,
 {
   Reduce(executor, powers.size, agreements, Agreement{}, Sum{}, [=] HOST_DEVICE(Index x, Index y, Index tile) {
     const Measurement pixel = batch.MeasureAt(frames, position, int(x), int(y), tile);
-    const float       weight = pixel.weight * batch.shape.PixelFade(int(x), int(y));
-    const float       power = powers(x, y, tile);
-    return Agreement{
-      weight * Square(FastSqrt(pixel.intensity) - FastSqrt(power)), weight * pixel.intensity, weight * power, weight
-    };
+    return Agreement::Of(powers(x, y, tile), pixel.intensity, pixel.weight * batch.shape.PixelFade(int(x), int(y)));
   });
 }
 
@@ -190,12 +178,11 @@ public:
     m_Executor.Fft(Fields(0, leds), FftDirection::Forward);
   }
 
-  /** Compares every frame with its model, whatever its visit's weight. The result is on the host, by tile within place.
-   */
-  std::vector<Agreement>
-  Compare(Nudge nudge = {})
+  /** As CompareFrames in Passes.h. */
+  void
+  Compare(Nudge nudge, View<Agreement> agreements)
   {
-    const auto agreements = m_Executor.template AllocateZeros<Agreement>({ m_Batch.Count(), m_Batch.visits.size.x });
+    m_Executor.Zero(agreements);
     for (Index position = 0; position < m_Batch.visits.size.x; ++position)
     {
       if (nudge.slot < m_Batch.ledCounts[position])
@@ -207,7 +194,6 @@ public:
         });
       }
     }
-    return m_Executor.ToVector(agreements);
   }
 
   /** After Form, the modelled intensity of each pixel plus the data term's c. */

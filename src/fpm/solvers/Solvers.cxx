@@ -14,7 +14,11 @@ SequentialBytes(const Plan & plan)
 {
   // FrameModel's fields, the work area of their transforms and its sums; what momentum remembers; the starting pupil.
   const TileShape & shape = plan.shape;
-  return shape.Samples().Count() * 2 * plan.MostLeds() * SampleBytes + shape.pixels.Count() * 6 +
+  const Index       refitBytes =
+    plan.parameters.Refits()
+            ? plan.frames.z * (2 * plan.MostLeds() * Index{ sizeof(LedVisit) } + 6 * Index{ sizeof(Agreement) })
+            : 0;
+  return refitBytes + shape.Samples().Count() * 2 * plan.MostLeds() * SampleBytes + shape.pixels.Count() * 6 +
          ((shape.subsampling > 1 ? shape.spectrum : shape.window).Count() + 2 * shape.window.Count()) * SampleBytes;
 }
 
@@ -36,10 +40,11 @@ QuantitativeBytes(const Plan & plan)
 const SolverTraits &
 TraitsOf(Solver solver)
 {
-  static constexpr SolverTraits sequential{ 10, 1, true, true, true, false, std::nullopt, SequentialBytes };
+  // Its step decays further, since it has no fit that has averaged out the noise of the central frames.
+  static constexpr SolverTraits sequential{ 10, 1, 0.55, true, true, true, false, std::nullopt, SequentialBytes };
   // It heeds only the signs of errors, so it must leave out the frames that it models poorly.
-  static constexpr SolverTraits featureDomain{ 20, 1e-3, false, false, false, false, 0.0F, FeatureDomainBytes };
-  static constexpr SolverTraits quantitative{ 10, 1, true, true, true, true, std::nullopt, QuantitativeBytes };
+  static constexpr SolverTraits featureDomain{ 20, 1e-3, 1, false, false, false, false, 0.0F, FeatureDomainBytes };
+  static constexpr SolverTraits quantitative{ 10, 1, 0.6, true, true, true, true, std::nullopt, QuantitativeBytes };
   switch (solver)
   {
     case Solver::Sequential:

@@ -12,9 +12,12 @@ struct SolverTraits
   /** Epochs for frames of one LED and fine pixels, with nothing to refit. */
   unsigned int epochs;
   double       step;
-  bool         takesMultiplexedFrames;
-  bool         takesCoarsePixels;
-  bool         takesMosaics;
+  /** The factor on the step for each tenth of the sequential epochs in their second half, which averages out the
+   * frames' noise. */
+  double stepDecay;
+  bool   takesMultiplexedFrames;
+  bool   takesCoarsePixels;
+  bool   takesMosaics;
   /** Whether it starts from the aberrations that a search finds. */
   bool searchesAberrations;
   /** As WriteVisits takes it, for frames of one LED. */
@@ -38,7 +41,7 @@ template <typename TExecutor>
 void
 SolveBriefly(TExecutor & executor, const Plan & plan, const Batch & batch, const Progress & progress);
 
-/** FrameModel::Compare, with each window moved by this many bins. */
+/** CompareFrames of Passes.h into host memory, with each window moved by this many bins. */
 template <typename TExecutor>
 std::vector<Agreement>
 CompareFrames(TExecutor & executor, const Batch & batch, Offset nudge = {});

@@ -100,6 +100,8 @@ template <typename TExecutor>
 std::vector<Agreement>
 CompareFrames(TExecutor & executor, const Batch & batch, Offset nudge)
 {
-  return FrameModel<TExecutor>(executor, batch).Compare({ 0, static_cast<int>(nudge.x), static_cast<int>(nudge.y) });
+  const auto agreements = executor.template Allocate<Agreement>({ batch.Count(), batch.visits.size.x });
+  CompareFrames(executor, batch, { 0, static_cast<int>(nudge.x), static_cast<int>(nudge.y) }, agreements);
+  return executor.ToVector(agreements);
 }
 } // namespace cudamicroscopy::fpm

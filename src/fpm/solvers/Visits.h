@@ -29,9 +29,22 @@ WriteVisits(const Setup &            setup,
             const View<LedVisit> &   visits);
 
 /** The frequency of a visit's light, in bins. */
-Pair
-ShiftOf(const TileShape & shape, const LedVisit & visit);
+HOST_DEVICE inline Pair
+ShiftOf(const TileShape & shape, const LedVisit & visit)
+{
+  const Index middleX = shape.spectrum.x / 2 - visit.left;
+  const Index middleY = shape.spectrum.y / 2 - visit.top;
+  return { static_cast<double>(middleX) - visit.centreX, static_cast<double>(middleY) - visit.centreY };
+}
 
-void
-SetShift(const TileShape & shape, Pair shift, LedVisit & visit);
+HOST_DEVICE inline void
+SetShift(const TileShape & shape, Pair shift, LedVisit & visit)
+{
+  const Index middleX = shape.window.x / 2 + std::lround(shift[0]);
+  const Index middleY = shape.window.y / 2 + std::lround(shift[1]);
+  visit.left = static_cast<int>(shape.spectrum.x / 2 - middleX);
+  visit.top = static_cast<int>(shape.spectrum.y / 2 - middleY);
+  visit.centreX = static_cast<float>(static_cast<double>(middleX) - shift[0]);
+  visit.centreY = static_cast<float>(static_cast<double>(middleY) - shift[1]);
+}
 } // namespace cudamicroscopy::fpm

@@ -98,13 +98,6 @@ Position(Index length)
 } // namespace
 
 bool
-CanFuse(const cuda::Executor & executor, Extent size)
-{
-  return Position(size.x) < Lengths && Position(size.y) < Lengths &&
-         executor.SharedBytesPerBlock() >= SharedBytes(ColumnThreads);
-}
-
-void
 RefocusFused(cuda::Executor &   executor,
              View<ComplexFloat> spectrum,
              View<float>        lags,
@@ -112,6 +105,11 @@ RefocusFused(cuda::Executor &   executor,
              View<ComplexFloat> work,
              View<float>        amplitudes)
 {
+  if (Max(Position(amplitudes.size.x), Position(amplitudes.size.y)) == Lengths ||
+      executor.SharedBytesPerBlock() < SharedBytes(ColumnThreads))
+  {
+    return RefocusMixed(executor, spectrum, lags, distances, work, amplitudes);
+  }
   constexpr std::array columnKernels{
     ColumnKernel<256>, ColumnKernel<512>, ColumnKernel<1024>, ColumnKernel<2048>, ColumnKernel<4096>
   };
@@ -139,5 +137,6 @@ RefocusFused(cuda::Executor &   executor,
                rows,
                stripWidth,
                amplitudes.data);
+  return true;
 }
 } // namespace cudamicroscopy::holography

@@ -8,14 +8,21 @@
  */
 namespace cudamicroscopy::holography
 {
-/** Whether RefocusFused takes this size on this device: powers of two from 256 to 4096. */
-bool
-CanFuse(const cuda::Executor & executor, Extent size);
-
 /** amplitudes(z) = |inverse FFT of spectrum exp(-2 pi i distances(z) lags)|. lags has the rows with fy >= 0; work is as
- * large as amplitudes; all are dense. */
-void
+ * large as amplitudes; all are dense.
+ *
+ * Returns false, having done nothing, unless each side is a power of two from 256 to 4096 or suits RefocusMixed. */
+bool
 RefocusFused(cuda::Executor &   executor,
+             View<ComplexFloat> spectrum,
+             View<float>        lags,
+             View<const float>  distances,
+             View<ComplexFloat> work,
+             View<float>        amplitudes);
+
+/** The same for sides that are a product of three factors of up to 20, as those of most cameras are. */
+bool
+RefocusMixed(cuda::Executor &   executor,
              View<ComplexFloat> spectrum,
              View<float>        lags,
              View<const float>  distances,

@@ -53,9 +53,10 @@ BatchOf(const Executor & executor, Extent grid)
 {
   // Each pixel needs two fields, an image and the FFT's work area.
   constexpr Index bytesPerPixel = 32;
-  const Index     pixels = executor.Home() == Memory::Device
-                             ? Min<Index>(1 << 24, executor.AvailableBytes() / bytesPerPixel)
-                             : Index{ executor.Threads() } << 17;
+  constexpr Index sharingPlanes = 4; // which read the spectrum from memory once
+  const Index     pixels = executor.Home() == Memory::Device ? Min(Max<Index>(1 << 24, sharingPlanes * grid.Count()),
+                                                               executor.AvailableBytes() / bytesPerPixel)
+                                                             : Index{ executor.Threads() } << 17;
   return { grid.x, grid.y, Clamp<Index>(pixels / grid.Count(), 1, 64) };
 }
 } // namespace cudamicroscopy::holography::refocusing

@@ -133,9 +133,9 @@ private:
     const bool  real = m_Plan.parameters.metric == FocusMetric::Brenner;
     if constexpr (std::is_same_v<TExecutor, cuda::Executor>)
     {
-      if (!divided && !real && CanFuse(m_Executor, m_Plan.grid))
+      if (!divided && !real &&
+          RefocusFused(m_Executor, m_Field.bins, m_Lags, distances, m_Fields, m_Planes.Slices(0, planes)))
       {
-        RefocusFused(m_Executor, m_Field.bins, m_Lags, distances, m_Fields, m_Planes.Slices(0, planes));
         return;
       }
     }

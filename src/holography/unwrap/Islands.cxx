@@ -3,7 +3,6 @@
 
 #include "core/Maths.h"
 
-#include <array>
 #include <bitset>
 
 namespace cudamicroscopy::holography
@@ -23,6 +22,14 @@ End(const PixelRun & run)
 }
 } // namespace
 
+float
+OffsetOf(const IslandSums<double> & sums)
+{
+  const double agreement = std::atan2(sums.sine, sums.cosine);
+  const double level = agreement + (sums.changeCount > 0 ? sums.change / sums.changeCount : sums.rim / sums.rimCount);
+  return static_cast<float>(agreement - 2 * Pi * std::rint(level / (2 * Pi)));
+}
+
 Islands::Islands(const View<const std::uint64_t> & words)
   : m_RowStarts{ 0 }
 {
@@ -40,7 +47,6 @@ Islands::Islands(const View<const std::uint64_t> & words)
           const bool     continues = m_Runs.size() > m_RowStarts[row] && End(m_Runs.back()) == run.x;
           m_Parents.push_back(continues ? m_Parents.back() : m_Runs.size());
           m_Runs.push_back(run);
-          m_Pixels += run.length;
           word &= (word | (word - 1)) + 1; // clears the lowest run of ones
         }
       }
@@ -97,8 +103,8 @@ Islands::JoinRows(std::size_t row, std::size_t other)
 std::vector<float>
 Islands::Offsets(const std::vector<RunSums> & sums) const
 {
-  std::vector<std::size_t>           islandOf(m_Runs.size());
-  std::vector<std::array<double, 6>> totals;
+  std::vector<std::size_t>        islandOf(m_Runs.size());
+  std::vector<IslandSums<double>> totals;
   for (std::size_t i = 0; i < m_Runs.size(); ++i)
   {
     if (m_Parents[i] == i)
@@ -106,25 +112,12 @@ Islands::Offsets(const std::vector<RunSums> & sums) const
       totals.emplace_back();
     }
     islandOf[i] = m_Parents[i] == i ? totals.size() - 1 : islandOf[m_Parents[i]];
-    auto total = totals[islandOf[i]].begin();
-    for (const float value :
-         { sums[i].cosine, sums[i].sine, sums[i].rim, sums[i].rimCount, sums[i].change, sums[i].changeCount })
-    {
-      *total++ += value;
-    }
+    totals[islandOf[i]] = totals[islandOf[i]] + sums[i];
   }
   std::vector<float> offsets(m_Runs.size());
   for (std::size_t i = 0; i < m_Runs.size(); ++i)
   {
-    if (m_Parents[i] != i)
-    {
-      offsets[i] = offsets[m_Parents[i]];
-      continue;
-    }
-    const auto [cosine, sine, rim, rimCount, change, changeCount] = totals[islandOf[i]];
-    const double agreement = std::atan2(sine, cosine);
-    const double level = agreement + (changeCount > 0 ? change / changeCount : rim / rimCount);
-    offsets[i] = static_cast<float>(agreement - 2 * Pi * std::rint(level / (2 * Pi)));
+    offsets[i] = m_Parents[i] == i ? OffsetOf(totals[islandOf[i]]) : offsets[m_Parents[i]];
   }
   return offsets;
 }

@@ -18,16 +18,31 @@ struct PixelRun
   int length;
 };
 
-/** Sums over a few pixels of a run. */
-struct RunSums
+/** Sums over some pixels of an island. */
+template <typename T>
+struct IslandSums
 {
-  float cosine; // of the wrapped phase less the solution
-  float sine;
-  float rim; // of the solution, where the island ends
-  float rimCount;
-  float change; // of the solution less the previous frame
-  float changeCount;
+  T cosine; // of the wrapped phase less the solution
+  T sine;
+  T rim; // of the solution, where the island ends
+  T rimCount;
+  T change; // of the solution less the previous frame
+  T changeCount;
+
+  template <typename U>
+  HOST_DEVICE IslandSums
+  operator+(const IslandSums<U> & other) const
+  {
+    return { cosine + other.cosine,     sine + other.sine,     rim + other.rim,
+             rimCount + other.rimCount, change + other.change, changeCount + other.changeCount };
+  }
 };
+using RunSums = IslandSums<float>;
+
+/** What makes an island's solution agree with the wrapped phase, and puts it within pi of the previous frame on
+ * average, or else its rim within pi of zero. */
+float
+OffsetOf(const IslandSums<double> & sums);
 
 class Islands
 {
@@ -41,14 +56,7 @@ public:
     return m_Runs;
   }
 
-  Index
-  Pixels() const
-  {
-    return m_Pixels;
-  }
-
-  /** For each run, what makes its island's solution agree with the wrapped phase, and puts it within pi of the previous
-   * frame on average, or else its rim within pi of zero. */
+  /** OffsetOf each run's island. */
   std::vector<float>
   Offsets(const std::vector<RunSums> & sums) const;
 
@@ -64,6 +72,5 @@ private:
   std::vector<PixelRun>    m_Runs;
   std::vector<std::size_t> m_Parents;   // never later than the run itself
   std::vector<std::size_t> m_RowStarts; // the first run of each row, counted through all slices
-  Index                    m_Pixels = 0;
 };
 } // namespace cudamicroscopy::holography

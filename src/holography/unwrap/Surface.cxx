@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "holography/unwrap/Surface.h"
 
+#include "cpu/Parallel.h"
 #include "holography/unwrap/TrimmedFit.h"
 #include "holography/unwrap/Unwrap.h"
 
@@ -125,7 +126,6 @@ CheckQuantity(Samples samples, const Surface & removed, const UnwrapParameters &
       "The objects come out negative, which cells cannot be; demodulate the other sideband, or negate the phase.");
   }
 }
-} // namespace
 
 Surface
 SurfaceToRemove(Samples samples, const UnwrapParameters & parameters, Warnings & warnings)
@@ -144,5 +144,25 @@ SurfaceToRemove(Samples samples, const UnwrapParameters & parameters, Warnings &
     CheckQuantity(std::move(samples), surface, parameters, warnings);
   }
   return surface;
+}
+} // namespace
+
+std::vector<Surface>
+SurfacesToRemove(const View<const SurfaceSample> & lattice,
+                 const UnwrapParameters &          parameters,
+                 unsigned                          threads,
+                 Warnings &                        warnings)
+{
+  std::vector<Surface>  surfaces(lattice.size.z);
+  std::vector<Warnings> doubts(lattice.size.z);
+  cpu::ParallelFor(threads, lattice.size.z, [&](Index z) {
+    const SurfaceSample * const first = &lattice(0, 0, z);
+    surfaces[z] = SurfaceToRemove({ first, first + lattice.size.x * lattice.size.y }, parameters, doubts[z]);
+  });
+  for (const Warnings & ofFrame : doubts)
+  {
+    std::for_each(ofFrame.begin(), ofFrame.end(), [&](const std::string & doubt) { WarnOnce(warnings, doubt); });
+  }
+  return surfaces;
 }
 } // namespace cudamicroscopy::holography

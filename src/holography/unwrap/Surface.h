@@ -32,8 +32,11 @@ struct SurfaceSample
   double phase; // NaN is left out
 };
 
-/** The surface of the empty field that the parameters ask to remove, from a lattice of samples in rows. Warns if there
+/** For each slice of a dense lattice, the surface of the empty field that the parameters ask to remove. Warns if there
  * is no empty field, and for a physical quantity, if the empty field will not read zero or objects will be negative. */
-Surface
-SurfaceToRemove(std::vector<SurfaceSample> samples, const UnwrapParameters & parameters, Warnings & warnings);
+std::vector<Surface>
+SurfacesToRemove(const View<const SurfaceSample> & lattice,
+                 const UnwrapParameters &          parameters,
+                 unsigned                          threads,
+                 Warnings &                        warnings);
 } // namespace cudamicroscopy::holography

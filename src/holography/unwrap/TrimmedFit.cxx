@@ -2,6 +2,7 @@
 #include "holography/unwrap/TrimmedFit.h"
 
 #include "core/Maths.h"
+#include "core/Selection.h"
 #include "holography/common/LeastSquares.h"
 
 #include <utility>
@@ -14,23 +15,29 @@ template <std::size_t VTerms>
 Surface
 FitTerms(const Samples & samples, const Costs & costs, double limit)
 {
-  LeastSquares<VTerms> fit;
+  // Listed first, since a test for each sample would be mispredicted half the time.
+  std::vector<const SurfaceSample *> chosen(samples.size());
+  std::size_t                        count = 0;
   for (std::size_t i = 0; i < samples.size(); ++i)
   {
-    if (const auto [u, v, phase] = samples[i]; costs[i] <= limit)
+    chosen[count] = &samples[i];
+    count += costs[i] <= limit ? 1 : 0;
+  }
+  LeastSquares<VTerms> fit;
+  for (std::size_t i = 0; i < count; ++i)
+  {
+    // Each order is the one before times u, and then its last term times v.
+    const auto [u, v, phase] = *chosen[i];
+    std::array<double, VTerms> terms{ 1 };
+    for (std::size_t order = 1, next = 1; next < VTerms; next += ++order)
     {
-      // Each order is the one before times u, and then its last term times v.
-      std::array<double, VTerms> terms{ 1 };
-      for (std::size_t order = 1, next = 1; next < VTerms; next += ++order)
+      for (std::size_t j = 0; j < order; ++j)
       {
-        for (std::size_t j = 0; j < order; ++j)
-        {
-          terms[next + j] = terms[next + j - order] * u;
-        }
-        terms[next + order] = terms[next - 1] * v;
+        terms[next + j] = terms[next + j - order] * u;
       }
-      fit.Add(terms, phase);
+      terms[next + order] = terms[next - 1] * v;
     }
+    fit.Add(terms, phase);
   }
   Surface surface{};
   std::copy_n(fit.Solve().begin(), VTerms, surface.coefficients);
@@ -93,7 +100,7 @@ double
 Quantile(Costs values, double share)
 {
   const auto at = values.begin() + static_cast<Index>(share * static_cast<double>(values.size()));
-  std::nth_element(values.begin(), at, values.end());
+  SelectNth(values.begin(), at, values.end());
   return *at;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/Lattice.h"
-#include "holography/unwrap/Islands.h"
+#include "holography/unwrap/Anchor.hxx"
 #include "holography/unwrap/LeastDeviationPhase.hxx"
 #include "holography/unwrap/LeastSquaresPhase.hxx"
 #include "holography/unwrap/Surface.h"
@@ -30,112 +30,49 @@ AngleOf(const Complex<T> & value)
   return Arg(value) + (value.re * 0 + value.im * 0);
 }
 
-/** Copies the angles to phase, with NaN for the pixels to ignore. */
+/** Copies the angles to phase, with NaN for the pixels to ignore. Returns how many others there are. */
 template <typename TExecutor, typename TPixel, typename T>
-void
+Index
 Read(TExecutor & executor, View<const TPixel> frame, View<const std::uint8_t> mask, View<T> phase, Grids g)
 {
   constexpr T missing = std::numeric_limits<T>::quiet_NaN();
-  ForEach(executor, frame.size, [=] HOST_DEVICE(Index x, Index y, Index z) {
+  return static_cast<Index>(integration::VolumeTotal(executor, frame.size, [=] HOST_DEVICE(Index x, Index y, Index z) {
     const T    angle = AngleOf(frame(x, y, z));
     const bool valid = IsFinite(angle) && (mask.data == nullptr || mask(x, y, z) != 0);
     phase(x, y, z) = valid ? angle : missing;
     g.wrapped(x, y, z) = valid ? Clamp(float(integration::Wrap(angle)), -4.0F, 4.0F) : 0;
     g.valid(x, y, z) = valid ? 1 : 0;
-  });
+    return valid ? 1.0 : 0.0;
+  }));
 }
 
-template <typename TExecutor>
-Islands
-FindIslands(TExecutor & executor, View<float> valid)
-{
-  const auto packed = executor.template Allocate<std::uint64_t>(
-    { DivideRoundingUp<Index>(valid.size.x, WordPixels), valid.size.y, valid.size.z });
-  const View<std::uint64_t> words = packed;
-  ForEach(executor, words.size, [=] HOST_DEVICE(Index column, Index y, Index z) {
-    std::uint64_t word = 0;
-    for (Index bit = 0; bit < Min<Index>(WordPixels, valid.size.x - column * WordPixels); ++bit)
-    {
-      word |= std::uint64_t{ valid(column * WordPixels + bit, y, z) != 0 } << bit;
-    }
-    words(column, y, z) = word;
-  });
-  const auto onHost = executor.ToVector(words);
-  return Islands(DenseView(onHost.data(), words.size));
-}
-
-/** Adds each island's constant to the solution. The ends and the middle of every run are sample enough. */
+/** Removes the empty field of each frame if that is asked for, and converts the frames to the quantity. */
 template <typename TExecutor, typename T>
 void
-Anchor(TExecutor & executor, const Islands & islands, View<const T> previous, float radiansPerUnit, Grids g)
+Finish(TExecutor & executor, UnwrapJob & job, View<T> phases)
 {
-  const auto                 runArray = executor.Fetch(ViewOf(islands.Runs()));
-  const auto                 sumArray = executor.template Allocate<RunSums>(runArray.size);
-  const View<const PixelRun> runs = runArray;
-  const View<RunSums>        sums = sumArray;
-  ForEach(executor, runs.size, [=] HOST_DEVICE(Index i, Index, Index) {
-    RunSums     sum{};
-    const Index y = runs(i).y;
-    const Index z = runs(i).z;
-    for (int half = 0; half <= 2; ++half)
-    {
-      const Index        x = runs(i).x + (runs(i).length - 1) * half / 2;
-      const float        value = g.solution(x, y, z);
-      const ComplexFloat rest = Phasor((g.wrapped(x, y, z) - value) * float(0.5 / Pi));
-      const float        onRim = 1 - g.valid(x - 1, y, z) * g.valid(x + 1, y, z) * g.valid(x, y - 1, z) *
-                                g.valid(x, y + 1, z) * g.valid(x, y, z - g.depth) * g.valid(x, y, z + g.depth);
-      const bool follows = previous.data != nullptr && IsFinite(previous(x, y));
-      sum = { sum.cosine + rest.re,
-              sum.sine + rest.im,
-              sum.rim + onRim * value,
-              sum.rimCount + onRim,
-              sum.change + (follows ? value - float(previous(x, y)) * radiansPerUnit : 0),
-              sum.changeCount + (follows ? 1.0F : 0) };
-    }
-    sums(i) = sum;
-  });
-  const std::vector<float> found = islands.Offsets(executor.ToVector(sums));
-  const auto               offsetArray = executor.Fetch(ViewOf(found));
-  const View<const float>  offsets = offsetArray;
-  ForEach(executor, { WordPixels, runs.size.x }, [=] HOST_DEVICE(Index x, Index i, Index) {
-    if (x < runs(i).length)
-    {
-      g.solution(runs(i).x + x, runs(i).y, runs(i).z) += offsets(i);
-    }
-  });
-}
-
-/** Adds to each phase the whole turns that bring it nearest to the solution. */
-template <typename TExecutor, typename T>
-void
-AddTurns(TExecutor & executor, View<float> solution, View<T> phase)
-{
-  ForEach(executor, phase.size, [=] HOST_DEVICE(Index x, Index y, Index z) {
-    phase(x, y, z) += T(2 * Pi) * std::rint((solution(x, y, z) - phase(x, y, z)) * T(0.5 / Pi));
-  });
-}
-
-/** Removes the empty field of one frame if that is asked for, and converts the frame to the quantity. */
-template <typename TExecutor, typename T>
-void
-Finish(TExecutor & executor, UnwrapJob & job, View<T> phase)
-{
-  const Extent              size = phase.size;
+  const Extent              size = phases.size;
   const Lattice             lattice(size);
   const auto                sampleArray = executor.template Allocate<SurfaceSample>(lattice.size);
   const View<SurfaceSample> samples = sampleArray;
   const double              stepX = 2 / static_cast<double>(size.x);
   const double              stepY = 2 / static_cast<double>(size.y);
-  ForEach(executor, samples.size, [=] HOST_DEVICE(Index i, Index j, Index) {
+  ForEach(executor, samples.size, [=] HOST_DEVICE(Index i, Index j, Index z) {
     const Index x = lattice.Column(i);
     const Index y = lattice.Row(j);
-    samples(i, j) = { int(x) * stepX - 1, int(y) * stepY - 1, phase(x, y) };
+    samples(i, j, z) = { int(x) * stepX - 1, int(y) * stepY - 1, phases(x, y, z) };
   });
-  const Surface surface = SurfaceToRemove(executor.ToVector(samples), job.parameters, job.warnings);
-  const double  scale = UnitsPerRadian(job.parameters);
-  ForEach(executor, size, [=] HOST_DEVICE(Index x, Index y, Index) {
-    phase(x, y) = T((phase(x, y) - surface(int(x) * stepX - 1, int(y) * stepY - 1)) * scale);
-  });
+  const auto                 onHost = executor.ToVector(samples);
+  const std::vector<Surface> found =
+    SurfacesToRemove(DenseView(onHost.data(), samples.size), job.parameters, executor.Threads(), job.warnings);
+  const double scale = UnitsPerRadian(job.parameters);
+  for (Index z = 0; z < size.z; ++z)
+  {
+    const Surface surface = found[z];
+    ForEach(executor, { size.x, size.y }, [=] HOST_DEVICE(Index x, Index y, Index) {
+      phases(x, y, z) = T((phases(x, y, z) - surface(int(x) * stepX - 1, int(y) * stepY - 1)) * scale);
+    });
+  }
 }
 
 template <typename T>
@@ -162,6 +99,32 @@ Integrate(TExecutor & executor, Grids g, Index validPixels, Warnings & warnings,
   }
 }
 
+/** Unwraps a frame or a volume into phase. Returns whether it has a valid pixel. */
+template <typename TExecutor, typename T>
+bool
+UnwrapOne(TExecutor &                   executor,
+          UnwrapJob &                   job,
+          const AnyConstView &          input,
+          View<const std::uint8_t>      mask,
+          integration::PreviousFrame<T> previous,
+          View<T>                       phase,
+          const Progress &              progress)
+{
+  const integration::BorderedArrays arrays(executor, phase.size, Grids::Count);
+  const Grids                       grids{ arrays[0], arrays[1], arrays[2], arrays[3], phase.size.z > 1 ? 1 : 0 };
+  Index                             validPixels = 0;
+  input.Visit<T, Complex<T>>(
+    [&](auto pixels) { validPixels = Read(executor, executor.Fetch(pixels), mask, phase, grids); });
+  if (validPixels == 0)
+  {
+    WarnOnce(job.warnings, "Every pixel of a frame is masked or NaN, so its result is all NaN; check the mask.");
+    return false;
+  }
+  Integrate(executor, grids, validPixels, job.warnings, progress);
+  integration::AddTurns(executor, previous, grids, validPixels == phase.size.Count(), phase);
+  return true;
+}
+
 template <typename TExecutor, typename T>
 void
 Apply(TExecutor & executor, UnwrapJob & job, View<T> output, const Progress & progress)
@@ -170,44 +133,44 @@ Apply(TExecutor & executor, UnwrapJob & job, View<T> output, const Progress & pr
   const Index              count = output.size.z;
   const Extent             size{ output.size.x, output.size.y, parameters.volume ? count : 1 };
   auto                     mask = FetchIfGiven<std::uint8_t>(executor, job.mask);
-  auto                     previous = FetchIfGiven<T>(executor, job.previous);
   mask.sliceStride = mask.size.z > 1 ? mask.sliceStride : 0;
-  for (Index first = 0; first < count; first += size.z)
+  // A flattened frame has lost the constant that the next would be compared with, and needs none. So the host can fit
+  // the empty fields of several at once, one on each thread.
+  const bool flattens = parameters.flatten != Flatten::Off;
+  auto       previous = flattens ? Array<const T>{} : FetchIfGiven<T>(executor, job.previous);
+  Index      atOnce = size.z;
+  if (flattens && count > size.z)
   {
-    const auto                        phase = executor.Stage(output.Slices(first, size.z));
-    const integration::BorderedArrays arrays(executor, size, Grids::Count);
-    const Grids                       grids{ arrays[0], arrays[1], arrays[2], arrays[3], size.z > 1 ? 1 : 0 };
-    job.frames.input.Crop({ 0, 0, first }, size).Visit<T, Complex<T>>([&](auto pixels) {
-      Read(executor, executor.Fetch(pixels), mask, phase, grids);
-    });
-    const Islands islands = FindIslands(executor, grids.valid);
-    if (islands.Pixels() == 0)
+    const Index frameBytes = size.Count() * Index{ sizeof(T) };
+    atOnce = output.memory == executor.Home()
+               ? executor.Threads()
+               : Clamp<Index>(executor.AvailableBytes() / 16 / frameBytes, 1, executor.Threads());
+  }
+  for (Index first = 0; first < count; first += atOnce)
+  {
+    const View<T> part = output.Slices(first, Min(atOnce, count - first));
+    const auto    phases = executor.Stage(part);
+    for (Index z = 0; z < part.size.z; z += size.z)
     {
-      WarnOnce(job.warnings, "Every pixel of a frame is masked or NaN, so its result is all NaN; check the mask.");
-    }
-    else
-    {
-      Integrate(executor,
-                grids,
-                islands.Pixels(),
-                job.warnings,
-                progress.Part(Ratio(first, count), Ratio(first + size.z, count)));
-      // A flattened frame has lost the constant that the next would be compared with, and needs none.
-      const bool flattens = parameters.flatten != Flatten::Off;
-      Anchor(executor,
-             islands,
-             flattens ? View<const T>{} : View<const T>(previous),
-             static_cast<float>(1 / UnitsPerRadian(parameters)),
-             grids);
-      AddTurns(executor, grids.solution, phase);
-      for (Index z = 0; z < size.z && (flattens || parameters.quantity != Quantity::Phase); ++z)
+      const Index at = first + z;
+      const bool  hasPixels = UnwrapOne<TExecutor, T>(executor,
+                                                     job,
+                                                     job.frames.input.Crop({ 0, 0, at }, size),
+                                                     mask,
+                                                     { previous, static_cast<float>(1 / UnitsPerRadian(parameters)) },
+                                                     phases.Slices(z, size.z),
+                                                     progress.Part(Ratio(at, count), Ratio(at + size.z, count)));
+      if (hasPixels && !flattens)
       {
-        Finish(executor, job, phase.Slices(z, 1));
+        previous = { View<T>(phases), phases.owner };
       }
-      previous = { View<T>(phase), phase.owner };
+      ReportFrame(progress, at + size.z - 1, count);
     }
-    executor.Deliver(phase, output.Slices(first, size.z));
-    ReportFrame(progress, first + size.z - 1, count);
+    if (flattens || parameters.quantity != Quantity::Phase)
+    {
+      Finish<TExecutor, T>(executor, job, phases);
+    }
+    executor.Deliver(phases, part);
   }
 }
 } // namespace unwrapping

@@ -138,11 +138,9 @@ OpenNrrd(const std::string & path, std::unique_ptr<ImageReader> itkReader)
     if (fields.state->encoding == nrrdEncodingRaw && fields.data)
     {
       const int endian = fields.state->endian;
+      const auto [file, offset] = BinaryFile::Reopen(fields.data.get(), path);
       reader = OpenRaw(reader->header,
-                       { BinaryFile::Open(Concatenate("/proc/self/fd/", fileno(fields.data.get())), path),
-                         static_cast<std::uint64_t>(ftello(fields.data.get())),
-                         fields.RowsPerSample(),
-                         endian != airEndianUnknown && endian != airMyEndian() });
+                       { file, offset, fields.RowsPerSample(), endian != airEndianUnknown && endian != airMyEndian() });
     }
   }
   for (unsigned int i = 0; i < fields.state->dataFNArr->len; ++i)

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
-add_executable(cuda-microscopy-median-generator Main.cxx ../Network.cxx)
+add_executable(cuda-microscopy-median-generator Main.cxx ../Network.cxx ../NetworkSource.cxx)
 cuda_microscopy_configure(cuda-microscopy-median-generator)
 add_custom_command(
-  OUTPUT MedianNetworks.cuh
-  COMMAND cuda-microscopy-median-generator MedianNetworks.cuh
+  OUTPUT GpuNetworks.inc CpuNetworks.inc
+  COMMAND cuda-microscopy-median-generator GpuNetworks.inc CpuNetworks.inc
   DEPENDS cuda-microscopy-median-generator)
-add_custom_target(CudaMicroscopyMedianNetworks DEPENDS MedianNetworks.cuh)
+add_custom_target(CudaMicroscopyMedianNetworks DEPENDS GpuNetworks.inc CpuNetworks.inc)

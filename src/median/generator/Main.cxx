@@ -1,125 +1,40 @@
 // SPDX-License-Identifier: Apache-2.0
-// Writes the GPU's selection networks as a header of straight-line code. Usage: generator HEADER
-#include "median/Network.h"
+// Writes the selection networks that are compiled with the library. Usage: generator GPU_HEADER CPU_HEADER
+#include "median/NetworkSource.h"
 
 #include <fstream>
-#include <string>
 
 namespace cudamicroscopy::median
 {
 namespace
 {
-struct Shape
-{
-  Triple window;
-  Triple tile{ 1, 1, 1 };
-  int    loops = 0;
-};
-
 /** For each window, a tile with few comparisons whose values fit a thread's registers. Loops keep the code within the
  * instruction cache and the build short. */
-constexpr Shape Tiled[] = {
+const NetworkShape Tiled[] = {
   { { 3, 3, 1 }, { 2, 2, 1 }, 0 },   { { 5, 5, 1 }, { 2, 4, 1 }, 0 },   { { 7, 7, 1 }, { 2, 4, 1 }, 0 },
   { { 9, 9, 1 }, { 4, 4, 1 }, 1 },   { { 11, 11, 1 }, { 4, 4, 1 }, 2 }, { { 13, 13, 1 }, { 4, 4, 1 }, 2 },
   { { 15, 15, 1 }, { 4, 4, 1 }, 3 }, { { 3, 3, 3 }, { 2, 2, 2 }, 0 },   { { 5, 5, 5 }, { 2, 4, 1 }, 2 },
 };
 
 /** Any other window is padded to one of these lengths. Past the last, ranks are faster. */
-constexpr Shape Plain[] = { { { 1, 1, 1 } },  { { 3, 1, 1 } },  { { 5, 1, 1 } },  { { 9, 1, 1 } },
-                            { { 15, 1, 1 } }, { { 27, 1, 1 } }, { { 49, 1, 1 } }, { { 81, 1, 1 } } };
+const NetworkShape Plain[] = { { { 1, 1, 1 } },  { { 3, 1, 1 } },  { { 5, 1, 1 } },  { { 9, 1, 1 } },
+                               { { 15, 1, 1 } }, { { 27, 1, 1 } }, { { 49, 1, 1 } }, { { 81, 1, 1 } } };
 
-std::string
-Join(const Triple & values, const char * between = ", ")
-{
-  return std::to_string(values[0]) + between + std::to_string(values[1]) + between + std::to_string(values[2]);
-}
-
-std::string
-NameOf(const Shape & shape)
-{
-  return "Network" + Join(shape.window, "x");
-}
-
-void
-WriteLoop(std::ostream & out, const Shape & shape, const Step & step, int level)
-{
-  const auto move = [&](const char * name, const char * from, int distance) {
-    out << "const auto " << name << level << " = " << from << level - 1 << ".Moved(" << step.a << ", half" << level
-        << " * " << distance << ");\n";
-  };
-  out << "#pragma unroll 1\nfor (int half" << level << " = 0; half" << level << " < 2; ++half" << level << ") {\n";
-  move("gain", "in", shape.window[step.a] - step.b + 1);
-  move("in", "in", step.b);
-  move("out", "out", step.b);
-}
-
-/** An exchange needs both values; exchanges counts them. Finding the high one by arithmetic in two of three keeps both
- * units of the GPU equally busy, but the longest networks are held back by fetching instructions, and take fewer. */
-void
-WriteComparison(std::ostream & out, const Shape & shape, const Step & step, std::size_t low, int & exchanges)
-{
-  const std::string operands = "(v" + std::to_string(step.a) + ", v" + std::to_string(step.b);
-  if (step.needed[0])
-  {
-    out << "const auto v" << low << " = order.Low" << operands << ");\n";
-  }
-  if (step.needed[0] && step.needed[1] && exchanges++ % (shape.loops == 0 ? 3 : 2) != 0)
-  {
-    out << "const auto v" << low + 1 << " = order.Other" << operands << ", v" << low << ");\n";
-  }
-  else if (step.needed[1])
-  {
-    out << "const auto v" << low + 1 << " = order.High" << operands << ");\n";
-  }
-}
-
-void
-WriteNetwork(std::ostream & out, const Shape & shape)
-{
-  out << "struct " << NameOf(shape) << " {\n"
-      << "static constexpr Extent Window{ " << Join(shape.window) << " };\n"
-      << "static constexpr Extent Tile{ " << Join(shape.tile) << " };\n"
-      << "template <typename TOrder, typename TIn, typename TOut>\n"
-      << "static __device__ __forceinline__ void\n"
-      << "Run([[maybe_unused]] const TOrder & order, const TIn & in0, const TOut & out0) {\n";
-  const std::vector<Step> steps = BuildNetwork(shape.window, shape.tile, shape.loops);
-  int                     level = 0;
-  int                     exchanges = 0;
-  for (std::size_t i = 0; i < steps.size(); ++i)
-  {
-    const Step & step = steps[i];
-    switch (step.kind)
-    {
-      case Step::Kind::Sample:
-      case Step::Kind::Gain:
-        out << "const auto v" << 2 * i << (step.kind == Step::Kind::Gain ? " = gain" : " = in") << level << "("
-            << Join(step.at) << ");\n";
-        break;
-      case Step::Kind::Compare:
-        WriteComparison(out, shape, step, 2 * i, exchanges);
-        break;
-      case Step::Kind::Result:
-        out << "out" << level << "(" << Join(step.at) << ") = v" << step.a << ";\n";
-        break;
-      case Step::Kind::Loop:
-        WriteLoop(out, shape, step, ++level);
-        break;
-    }
-  }
-  out << std::string(level + 2, '}') << ";\n";
-}
+/** The CPU's lanes run along x. For these windows, reading a Program would take longer than comparing. */
+const NetworkShape Direct[] = { { { 3, 3, 1 }, { 1, 2, 1 } }, { { 5, 5, 1 }, { 1, 4, 1 } } };
 
 template <typename TShapes>
 void
-WriteFamily(std::ostream & out, const char * name, const TShapes & shapes)
+WriteFamily(std::ostream & out, const char * family, const TShapes & shapes)
 {
   std::string names;
-  for (const Shape & shape : shapes)
+  for (const NetworkShape & shape : shapes)
   {
-    WriteNetwork(out, shape);
-    names += (names.empty() ? "" : ", ") + NameOf(shape);
+    const std::string name = "Network" + JoinTriple(shape.window, "x");
+    WriteNetwork(out, name, shape);
+    names += (names.empty() ? "" : ", ") + name;
   }
-  out << "using " << name << " = NetworkList<" << names << ">;\n";
+  out << "using " << family << " = NetworkList<" << names << ">;\n";
 }
 } // namespace
 } // namespace cudamicroscopy::median
@@ -128,10 +43,14 @@ int
 main(int argumentCount, char * arguments[])
 {
   namespace median = cudamicroscopy::median;
-  std::ofstream out(argumentCount == 2 ? arguments[1] : "");
-  out << "// Generated by src/median/generator.\n#pragma once\nnamespace cudamicroscopy::median {\n";
-  median::WriteFamily(out, "TiledNetworks", median::Tiled);
-  median::WriteFamily(out, "PlainNetworks", median::Plain);
-  out << "}\n";
-  return out.flush() ? 0 : 1;
+  if (argumentCount != 3)
+  {
+    return 2;
+  }
+  std::ofstream gpu(arguments[1]);
+  std::ofstream cpu(arguments[2]);
+  median::WriteFamily(gpu, "TiledNetworks", median::Tiled);
+  median::WriteFamily(gpu, "PlainNetworks", median::Plain);
+  median::WriteFamily(cpu, "DirectNetworks", median::Direct);
+  return gpu.flush() && cpu.flush() ? 0 : 1;
 }

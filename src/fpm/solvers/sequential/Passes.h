@@ -20,4 +20,10 @@ RunEpochs(TExecutor &                            executor,
 template <typename TExecutor>
 void
 AddGradients(TExecutor & executor, const Batch & batch, const sequential::Gradients & gradients, bool fuse);
+
+/** Compares every frame with its model, whatever its visit's weight. agreements is dense, with x for the tiles and y
+ * for the places in the order. */
+template <typename TExecutor>
+void
+CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements);
 } // namespace cudamicroscopy::fpm

@@ -120,6 +120,13 @@ RunEpochs(TExecutor &                            executor,
   {
     return;
   }
+  if constexpr (std::is_same_v<TExecutor, cuda::Executor>)
+  {
+    if (fuse && batch.shape.subsampling == 1 && RunMultiplexedFused(executor, batch, epochs, peaks, progress))
+    {
+      return;
+    }
+  }
   for (std::size_t i = 0; i < epochs.size(); ++i)
   {
     const Progress part = progress.Part(Ratio(i, epochs.size()), Ratio(i + 1, epochs.size()));
@@ -148,5 +155,19 @@ AddGradients(TExecutor & executor, const Batch & batch, const sequential::Gradie
       AddWindows(executor, batch, position, model.Fields(0), gradients);
     });
   }
+}
+
+template <typename TExecutor>
+void
+CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements)
+{
+  if constexpr (std::is_same_v<TExecutor, cuda::Executor>)
+  {
+    if (sequential::CanFuse(batch) && sequential::CompareFused(executor, batch, nudge, agreements))
+    {
+      return;
+    }
+  }
+  FrameModel<TExecutor>(executor, batch).Compare(nudge, agreements);
 }
 } // namespace cudamicroscopy::fpm

@@ -8,4 +8,6 @@ template void
 RunEpochs(cpu::Executor &, const Batch &, const std::vector<sequential::Epoch> &, bool, const Progress &);
 template void
 AddGradients(cpu::Executor &, const Batch &, const sequential::Gradients &, bool);
+template void
+CompareFrames(cpu::Executor &, const Batch &, Nudge, View<Agreement>);
 } // namespace cudamicroscopy::fpm

@@ -8,4 +8,6 @@ template void
 RunEpochs(cuda::Executor &, const Batch &, const std::vector<sequential::Epoch> &, bool, const Progress &);
 template void
 AddGradients(cuda::Executor &, const Batch &, const sequential::Gradients &, bool);
+template void
+CompareFrames(cuda::Executor &, const Batch &, Nudge, View<Agreement>);
 } // namespace cudamicroscopy::fpm

@@ -3,6 +3,7 @@
 
 #include "fpm/field/Rim.h"
 #include "fpm/solvers/Refit.hxx"
+#include "fpm/solvers/Solvers.h"
 #include "fpm/solvers/Start.hxx"
 #include "fpm/solvers/sequential/Passes.h"
 
@@ -22,15 +23,11 @@ EpochOf(const Parameters & parameters, int index, int frames, double step, bool 
   return { index, 0, frames, frames, static_cast<float>(step), static_cast<float>(pupilStep) };
 }
 
-/** The factor on the step for each tenth of the epochs in their second half, which averages out the frames' noise. The
- * sequential solver's is lower, since it has no fit that has done so for the central frames. */
-constexpr double StepDecay = 0.6;
-constexpr double SequentialStepDecay = 0.55;
-
 /** Each epoch starts with repeats passes over the central frames. */
 inline std::vector<Epoch>
-Schedule(const Plan & plan, const Parameters & parameters, Index frames, int repeats, double decay = StepDecay)
+Schedule(const Plan & plan, const Parameters & parameters, Index frames, int repeats)
 {
+  const double       decay = TraitsOf(parameters.solver).stepDecay;
   std::vector<Epoch> epochs;
   for (int index = 0; index < static_cast<int>(parameters.epochs); ++index)
   {
@@ -146,14 +143,13 @@ RunAllFrames(TExecutor &           executor,
              const Parameters &    parameters,
              const Batch &         batch,
              Refitter<TExecutor> & refitter,
-             const Progress &      progress,
-             double                decay = StepDecay)
+             const Progress &      progress)
 {
   // Few multiplexed frames are bright-field, so the low frequencies need repeats and momentum. Coarse pixels leave each
   // frame few measurements, and there all frequencies need it.
   const bool multiplexed = batch.visits.size.y > 1;
   const bool coarse = batch.shape.subsampling > 1;
-  const auto epochs = Schedule(plan, parameters, batch.visits.size.x, multiplexed ? 3 : 0, decay);
+  const auto epochs = Schedule(plan, parameters, batch.visits.size.x, multiplexed ? 3 : 0);
   if (!parameters.Refits() && !multiplexed && !coarse)
   {
     RunEpochs(executor, batch, epochs, parameters.fuse, progress);
@@ -203,6 +199,6 @@ Solve(TExecutor &           executor,
     }
     AimPupils(executor, batch);
   }
-  RunAllFrames(executor, plan, parameters, batch, refitter, progress.Part(0.1, 1), SequentialStepDecay);
+  RunAllFrames(executor, plan, parameters, batch, refitter, progress.Part(0.1, 1));
 }
 } // namespace cudamicroscopy::fpm::sequential
