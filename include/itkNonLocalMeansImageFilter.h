@@ -206,6 +206,9 @@ protected:
   PrintSelf(std::ostream & os, Indent indent) const override;
 
 private:
+  void
+  DoubtNoiseOnce();
+
   static constexpr double        Automatic = std::numeric_limits<double>::quiet_NaN();
   static constexpr SizeValueType AutomaticRadius = std::numeric_limits<SizeValueType>::max();
 

@@ -80,6 +80,7 @@ NonLocalMeansImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegio
     m_NoiseUsed =
       CudaMicroscopyBridge::FindNonLocalMeansNoise(Settings(), first, CudaMicroscopyBridge::FetchFrom(input, true));
     m_NoiseIsKnown = true;
+    DoubtNoiseOnce();
   }
   Superclass::GenerateInputRequestedRegion();
   this->RequestPaddedRegion(m_Halo);
@@ -118,6 +119,13 @@ NonLocalMeansImageFilter<TInputImage, TOutputImage>::Run(CudaMicroscopyBridge::C
                                       CudaMicroscopyBridge::PixelsIfGiven(this->GetSigmaMap()),
                                       this->GetOutput());
   // Last, since a GPU on the caller's stream filters meanwhile.
+  DoubtNoiseOnce();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+NonLocalMeansImageFilter<TInputImage, TOutputImage>::DoubtNoiseOnce()
+{
   if (const auto doubt = std::exchange(m_NoiseUsed.Doubt, nullptr))
   {
     if (const std::string warning = doubt(); !warning.empty())
