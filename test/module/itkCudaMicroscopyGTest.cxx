@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The tests inside ITK's own build. They use public headers alone, since a shared library hides all else.
+// The tests inside ITK's own build. They use public headers alone.
 #include "itkAutofocusImageFilter.h"
 #include "itkChromaticCompensationImageFilter.h"
 #include "itkContinuumSubtractionImageFilter.h"
