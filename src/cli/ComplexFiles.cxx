@@ -5,6 +5,7 @@
 #include "cpu/Polar.h"
 #include "io/Convert.h"
 
+#include <algorithm>
 #include <complex>
 
 namespace cudamicroscopy::cli
@@ -33,22 +34,18 @@ AskedOutputs(const Job & job, const Header & field)
   return asked;
 }
 
-/** Calls body(field, i) for each of count pixels, with field typed by the header. */
+/** Calls body(pixel) for each of count complex pixels. */
 template <typename TBody>
 void
-ForEachComplex(Component component, const void * pixels, std::size_t count, const TBody & body)
+ForEachComplex(Component component, void * pixels, std::size_t count, const TBody & body)
 {
   const auto loop = [&](auto * field) {
     cpu::ParallelRuns(cpu::DefaultThreads(), static_cast<Index>(count), 1 << 16, [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i)
-      {
-        body(field[i], i);
-      }
+      std::for_each(field + begin, field + end, body);
     });
   };
-  void * const data = const_cast<void *>(pixels);
-  component == Component::DOUBLE ? loop(static_cast<std::complex<double> *>(data))
-                                 : loop(static_cast<std::complex<float> *>(data));
+  component == Component::DOUBLE ? loop(static_cast<std::complex<double> *>(pixels))
+                                 : loop(static_cast<std::complex<float> *>(pixels));
 }
 } // namespace
 
@@ -105,7 +102,7 @@ ToComplex(const Raster & raster, Component component, const std::string & path)
   }
   else
   {
-    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value, Index) { value.imag(0); });
+    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value) { value.imag(0); });
   }
   return field;
 }
@@ -133,7 +130,7 @@ JoinComplexParts(const Arguments &                                  arguments,
   InsertChannel(other, 1, field);
   if (polar)
   {
-    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value, Index) {
+    ForEachComplex(component, field.pixels.get(), header.Pixels(), [](auto & value) {
       value = value.real() * std::polar<decltype(value.real())>(1, value.imag());
     });
   }

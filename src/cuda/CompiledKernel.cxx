@@ -83,15 +83,14 @@ CompileToMachineCode(const std::string & source, const std::vector<SourceFile> &
 std::shared_ptr<const CompiledKernel>
 CompiledKernel::Compile(const std::string & source, const std::vector<SourceFile> & headers, int device)
 {
-  const int capability = Inspect(device).computeCapability;
-  int       driver = 0;
-  cudaDriverGetVersion(&driver);
-  std::string recipe = Concatenate(capability, " ", driver, " ", source);
+  const CardFacts card = Inspect(device);
+  std::string     recipe = Concatenate(card.computeCapability, " ", card.driverVersion, " ", source);
   for (const SourceFile & header : headers)
   {
     recipe += header.text;
   }
-  const std::string code = KernelCache().Get(recipe, [&] { return CompileToMachineCode(source, headers, capability); });
+  const std::string code =
+    KernelCache().Get(recipe, [&] { return CompileToMachineCode(source, headers, card.computeCapability); });
   // It stays loaded, since a launch may still be in flight when its last user lets go.
   cudaLibrary_t      library = nullptr;
   cudaKernel_t       kernel = nullptr;

@@ -13,18 +13,19 @@ LimitsOf(const cpu::Executor & /*executor*/, const Job & job)
 void
 Filter(cpu::Executor & executor, const Job & job, const Progress & progress)
 {
-  const bool   isFull = job.border != Border::Shrink;
-  const double network = isFull ? NetworkSeconds(job) : HUGE_VAL;
-  const double histograms = isFull ? HistogramSeconds(job) : HUGE_VAL;
+  const bool isFull = job.border != Border::Shrink;
   if (isFull && FilterByDirectNetwork(executor, job, progress))
   {
     return;
   }
-  if (network < Min(histograms, RankSeconds(job)))
+  const double network = isFull ? NetworkSeconds(job) : HUGE_VAL;
+  const double histograms = isFull ? HistogramSeconds(job) : HUGE_VAL;
+  const double ranks = RankSeconds(job);
+  if (network < Min(histograms, ranks))
   {
     FilterByNetwork(executor, job, progress);
   }
-  else if (histograms < RankSeconds(job))
+  else if (histograms < ranks)
   {
     FilterByHistograms(executor, job, progress);
   }
