@@ -6,15 +6,21 @@
 
 #include <array>
 
+// Where Clang is told that iterations are independent, their lanes share any temporary that stays in memory, such as a
+// struct chosen by ?:. So INDEPENDENT_ITERATIONS is for bodies of plain arithmetic, and INDEPENDENT_CALLS for any
+// other.
 #if defined(__clang__)
+#  define INDEPENDENT_CALLS _Pragma("clang loop vectorize(enable)")
 #  define INDEPENDENT_ITERATIONS _Pragma("clang loop vectorize(assume_safety)")
 #  define NEVER_UNROLLED _Pragma("clang loop unroll(disable) interleave_count(1)")
 #elif defined(__GNUC__)
+#  define INDEPENDENT_CALLS _Pragma("GCC ivdep")
 #  define INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #  define NEVER_UNROLLED _Pragma("GCC unroll 1")
 #else
-#  define NEVER_UNROLLED
+#  define INDEPENDENT_CALLS
 #  define INDEPENDENT_ITERATIONS
+#  define NEVER_UNROLLED
 #endif
 
 namespace cudamicroscopy::cpu
@@ -66,7 +72,7 @@ ForEach(Executor & executor, Extent size, const TBody & body)
       {
         const Index y = row % size.y;
         const Index z = row / size.y;
-        INDEPENDENT_ITERATIONS
+        INDEPENDENT_CALLS
         for (Index x = 0; x < width; ++x)
         {
           local(x, y, z);
@@ -99,7 +105,7 @@ Reduce(Executor & executor, Extent size, const View<T> & results, T identity, TC
         for (Index left = 0; left < size.x; left += laneCount)
         {
           const Index width = Min(laneCount, size.x - left);
-          INDEPENDENT_ITERATIONS
+          INDEPENDENT_CALLS
           for (Index i = 0; i < width; ++i)
           {
             lanes[i] = combine(lanes[i], local(left + i, y, z));
