@@ -2,13 +2,11 @@
 #include "fpm/fused/Fused.h"
 #include "fpm/fused/FusedLaunch.cuh"
 
-#include <cub/block/block_reduce.cuh>
-
 namespace cudamicroscopy::fpm::sequential
 {
 namespace
 {
-/** A block owns one tile for one epoch. It makes the updates, or else adds them up in the gradients. */
+/** A block owns one tile for one stretch. It makes the updates, or else adds them up in the gradients. */
 template <typename TForm, bool VUpdates>
 __global__ void
 __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
@@ -19,24 +17,21 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
               const __grid_constant__ Gradients gradients)
 {
   constexpr int N = TForm::N;
-  using BlockSum = cub::BlockReduce<Misfit, TForm::Threads>;
-  __shared__ Tables<N>                      tables;
-  __shared__ LedVisit                       visits[2];
-  __shared__ typename BlockSum::TempStorage sumStorage;
+  __shared__ Tables<N> tables;
+  __shared__ LedVisit  visits[2];
 
-  const int                        item = shift.firstTile + blockIdx.x;
-  const int                        tiles = static_cast<int>(batch.Count());
-  const Epoch &                    epoch = shift.epochs[item / tiles];
-  const FusedTile<N, TForm::Parts> own(batch, item % tiles, pupilIsShared, tables);
+  const Stretch &                  stretch = shift.StretchOf(batch);
+  const Epoch &                    epoch = stretch.epoch;
+  const FusedTile<N, TForm::Parts> own(batch, shift.Tile(batch), pupilIsShared, tables);
   const PupilScale                 pupilScale(epoch, batch.shape, VUpdates ? peaks[own.tile] : 0);
   const auto                       fetch = [&](int turn) {
     own.Fetch(epoch.PositionAt(min(turn, epoch.frames - 1)), turn & 1, visits[turn & 1]);
   };
-  fetch(epoch.FirstTurn());
+  fetch(stretch.begin);
   __syncthreads();
 
   Misfit total{};
-  for (int turn = epoch.FirstTurn(); turn < epoch.frames; ++turn)
+  for (int turn = stretch.begin; turn < stretch.end; ++turn)
   {
     fetch(turn + 1);
     const LedVisit & visit = visits[turn & 1];
@@ -77,11 +72,7 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
   {
     own.StorePupil();
   }
-  total = BlockSum(sumStorage).Reduce(total, Sum{});
-  if (threadIdx.x == 0)
-  {
-    batch.misfits(epoch.index, 0, own.tile) = total;
-  }
+  own.RecordMisfit(stretch, total);
 }
 } // namespace
 
@@ -96,23 +87,7 @@ RunFused(cuda::Executor &           executor,
   return WithForm(executor, batch.shape, [&](auto form) {
     using Chosen = decltype(form);
     const auto kernel = gradients.spectra.data == nullptr ? EpochKernel<Chosen, true> : EpochKernel<Chosen, false>;
-    LaunchEpochs(executor,
-                 batch.Count(),
-                 form.BlocksPerLaunch(executor, batch.Count()),
-                 epochs,
-                 progress,
-                 [&](const Shift & shift, unsigned blocks) {
-                   cuda::Launch(executor,
-                                kernel,
-                                blocks,
-                                Chosen::Threads,
-                                form.sharedBytes,
-                                batch,
-                                peaks.data,
-                                shift,
-                                form.pupilIsShared,
-                                gradients);
-                 });
+    LaunchEpochs(executor, form, kernel, batch, epochs, peaks, gradients, progress);
   });
 }
 } // namespace cudamicroscopy::fpm::sequential

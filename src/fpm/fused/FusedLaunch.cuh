@@ -56,30 +56,79 @@ WithForm(const cuda::Executor & executor, const TileShape & shape, const TRun & 
          TryForm<Form<128, 4>>(executor, shape, run) || TryForm<Form<64, 1>>(executor, shape, run);
 }
 
-/** The blocks of one launch: tiles from firstTile on in one epoch, then tiles from 0 on in the next. */
+/** Cuts epochs into stretches, so that even a single one ends in a nearly full wave of blocks. The cuts do not depend
+ * on the number of tiles, and so neither does the order of the misfit's sum. */
+inline std::vector<Stretch>
+StretchesOf(const std::vector<Epoch> & epochs, Index ledsPerFrame)
+{
+  constexpr Index      fewestVisits = 12; // over which to spread the start and the end of a block
+  constexpr Index      mostParts = 8;
+  std::vector<Stretch> stretches;
+  for (const Epoch & epoch : epochs)
+  {
+    const int  turns = epoch.frames - epoch.FirstTurn();
+    const auto parts =
+      static_cast<int>(Clamp<Index>(turns * ledsPerFrame / fewestVisits, 1, Min<Index>(mostParts, turns)));
+    for (int part = 0; part < parts; ++part)
+    {
+      stretches.push_back(
+        { epoch, epoch.FirstTurn() + turns * part / parts, epoch.FirstTurn() + turns * (part + 1) / parts });
+    }
+  }
+  return stretches;
+}
+
+/** The blocks of one launch: tiles from firstTile on in one stretch, then tiles from 0 on in the next. */
 struct Shift
 {
-  int   firstTile;
-  Epoch epochs[2];
+  __device__ int
+  Tile(const Batch & batch) const
+  {
+    return static_cast<int>(firstTile + blockIdx.x) % static_cast<int>(batch.Count());
+  }
+
+  __device__ const Stretch &
+  StretchOf(const Batch & batch) const
+  {
+    return stretches[static_cast<int>(firstTile + blockIdx.x) / static_cast<int>(batch.Count())];
+  }
+
+  int     firstTile;
+  Stretch stretches[2];
 };
 
-/** Calls launch(shift, blocks) until each tile has had each epoch. No launch holds a tile twice. */
-template <typename TLaunch>
+/** Launches kernel(batch, peaks, shift, pupilIsShared, more) until each tile has had each epoch. No launch holds a tile
+ * twice. */
+template <typename TForm, typename TKernel, typename TMore>
 void
 LaunchEpochs(cuda::Executor &           executor,
-             Index                      tiles,
-             Index                      perLaunch,
+             const TForm &              form,
+             TKernel                    kernel,
+             const Batch &              batch,
              const std::vector<Epoch> & epochs,
-             const Progress &           progress,
-             const TLaunch &            launch)
+             const View<const float> &  peaks,
+             const TMore &              more,
+             const Progress &           progress)
 {
-  const auto  count = static_cast<Index>(epochs.size());
-  cuda::Event launches[2];
+  const std::vector<Stretch> stretches = StretchesOf(epochs, batch.visits.size.y);
+  const Index                tiles = batch.Count();
+  const Index                perLaunch = form.BlocksPerLaunch(executor, tiles);
+  const auto                 count = static_cast<Index>(stretches.size());
+  cuda::Event                launches[2];
   for (Index first = 0, number = 0; first < tiles * count; first += perLaunch, ++number)
   {
-    launch(
-      Shift{ static_cast<int>(first % tiles), { epochs[first / tiles], epochs[Min(first / tiles + 1, count - 1)] } },
-      static_cast<unsigned>(Min(perLaunch, tiles * count - first)));
+    const Shift shift{ static_cast<int>(first % tiles),
+                       { stretches[first / tiles], stretches[Min(first / tiles + 1, count - 1)] } };
+    cuda::Launch(executor,
+                 kernel,
+                 static_cast<unsigned>(Min(perLaunch, tiles * count - first)),
+                 TForm::Threads,
+                 form.sharedBytes,
+                 batch,
+                 peaks.data,
+                 shift,
+                 form.pupilIsShared,
+                 more);
     // One launch stays queued behind the one that progress waits for.
     launches[number % 2].Record(executor.Stream());
     launches[1 - number % 2].Wait();

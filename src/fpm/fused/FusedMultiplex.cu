@@ -1,44 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-// An epoch over frames that several LEDs light. Registers hold one LED's field, and the others wait in global memory,
-// where each thread reads back what it wrote.
+// An epoch over frames that several LEDs light. Registers hold one LED's field while the others wait.
 #include "fpm/fused/Fused.h"
 #include "fpm/fused/FusedLaunch.cuh"
-
-#include <cub/block/block_reduce.cuh>
+#include "fpm/fused/FusedWaiting.cuh"
 
 namespace cudamicroscopy::fpm::sequential
 {
 namespace
 {
 constexpr int MostLeds = 16;
-
-/** A block's waiting values, with its threads' ith side by side. */
-template <int N>
-struct Waiting
-{
-  __device__ __forceinline__ ComplexFloat *
-  Field(int slot, int group) const
-  {
-    return fields + ((blockIdx.x * slots + slot - 1) * N * N + Place(group));
-  }
-
-  __device__ __forceinline__ float *
-  Factors(int group) const
-  {
-    return factors + (blockIdx.x * N * N + Place(group));
-  }
-
-  __device__ __forceinline__ static int
-  Place(int group)
-  {
-    return 16 * group * Stride + Afresh(threadIdx.x);
-  }
-
-  static constexpr int Stride = 4 * N;
-  ComplexFloat *       fields; // of all slots but the first
-  float *              factors;
-  int                  slots;
-};
 
 /** ShareOverlaps for a thread's column of corrections, but for the factor of the LED's pace. */
 template <int N>
@@ -91,31 +61,35 @@ CorrectFirstField(const FusedTile<N, VParts> & own,
                   const PixelGroup<N> &        group,
                   int                          number)
 {
-  float powers[16];
-  Unroll<16>([&](int i) { powers[i] = visits[0].noise + visits[0].share * Norm(group.values[i]); });
-#pragma unroll 1
-  for (int slot = 1; slot < leds; ++slot)
-  {
-    const ComplexFloat * const field = waiting.Field(slot, number);
-    Unroll<16>([&](int i) { powers[i] += visits[slot].share * Norm(field[i * waiting.Stride]); });
-  }
-  Misfit        misfit{};
-  float * const factors = waiting.Factors(number);
-  group.Measure(
-    own.batch.shape,
-    visits[0],
-    own.frames,
-    own.tables.patches[0],
-    [] {},
-    [&](int i, float intensity, float weight) {
-      const float factor = CorrectionFactor(powers[i], intensity, weight, misfit);
-      group.values[i] = group.values[i] * factor;
-      factors[i * waiting.Stride] = factor;
+  float4 * const waited = &waiting.Reals(4 * number);
+  float          reals[16]; // the powers, and then the factors
+  const auto     sumPowers = [&] {
+    Unroll<4>([&](int quad) {
+      const float4 others = leds > 1 ? waited[quad * waiting.Threads] : float4{};
+      const float  each[] = { others.x, others.y, others.z, others.w };
+      Unroll<4>([&](int i) {
+        reals[4 * quad + i] = each[i] + visits[0].noise + visits[0].share * Norm(group.values[4 * quad + i]);
+      });
     });
+  };
+  Misfit misfit{};
+  group.Measure(own.batch.shape,
+                visits[0],
+                own.frames,
+                own.tables.patches[0],
+                sumPowers,
+                [&](int i, float intensity, float weight) {
+                  reals[i] = CorrectionFactor(reals[i], intensity, weight, misfit);
+                  group.values[i] = group.values[i] * reals[i];
+                  if (i % 4 == 3)
+                  {
+                    waited[i / 4 * waiting.Threads] = { reals[i - 3], reals[i - 2], reals[i - 1], reals[i] };
+                  }
+                });
   return misfit;
 }
 
-/** A block owns one tile for one epoch. */
+/** A block owns one tile for one stretch. */
 template <typename TForm>
 __global__ void
 __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
@@ -126,15 +100,12 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
                   const __grid_constant__ Waiting<TForm::N> waiting)
 {
   constexpr int N = TForm::N;
-  using BlockSum = cub::BlockReduce<Misfit, TForm::Threads>;
-  __shared__ Tables<N>                      tables;
-  __shared__ LedVisit                       visits[MostLeds];
-  __shared__ typename BlockSum::TempStorage sumStorage;
+  __shared__ Tables<N> tables;
+  __shared__ LedVisit  visits[MostLeds];
 
-  const int                        item = shift.firstTile + blockIdx.x;
-  const int                        tiles = static_cast<int>(batch.Count());
-  const Epoch &                    epoch = shift.epochs[item / tiles];
-  const FusedTile<N, TForm::Parts> own(batch, item % tiles, pupilIsShared, tables);
+  const Stretch &                  stretch = shift.StretchOf(batch);
+  const Epoch &                    epoch = stretch.epoch;
+  const FusedTile<N, TForm::Parts> own(batch, shift.Tile(batch), pupilIsShared, tables);
   const PupilScale                 pupilScale(epoch, batch.shape, peaks[own.tile]);
   // The slots take the two halves of the table in turn.
   const auto fillRows = [&](int slot) {
@@ -145,7 +116,7 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
   };
 
   Misfit total{};
-  for (int turn = epoch.FirstTurn(); turn < epoch.frames; ++turn)
+  for (int turn = stretch.begin; turn < stretch.end; ++turn)
   {
     const int position = epoch.PositionAt(turn);
     own.Fetch(position, 0, visits[0]);
@@ -167,16 +138,17 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
       {
         fillRows(slot - 1);
       }
-      own.ForEachGroup(values, own.Forward(values, visits[slot], slot & 1), [](const PixelGroup<N> & group, int) {
-        group.ToPixels();
-      });
+      const Role<N> role = own.Forward(values, visits[slot], slot & 1);
+      if (slot > 0)
+      {
+        __syncthreads(); // for the next use of the exchange; here the warps are still together
+      }
+      own.ForEachGroup(values, role, [](const PixelGroup<N> & group, int) { group.ToPixels(); });
       if (slot == 0)
       {
         break;
       }
-      ComplexFloat * const field = waiting.Field(slot, 0);
-      Unroll<N / 4>([&](int i) { field[i * waiting.Stride] = values[i]; });
-      __syncthreads();
+      waiting.Keep(values, slot, visits[slot].share, slot == leds - 1);
     }
     own.ForEachGroup(values, Role<N>(Afresh(threadIdx.x)), [&](const PixelGroup<N> & group, int number) {
       const Misfit misfit = CorrectFirstField(own, visits, leds, waiting, group, number);
@@ -185,33 +157,31 @@ __launch_bounds__(TForm::Threads, TForm::BlocksPerMultiprocessor)
 
     for (int slot = 0;;)
     {
+      own.ForEachGroup(
+        values, Role<N>(Afresh(threadIdx.x)), [](const PixelGroup<N> & group, int) { group.ToFrequencies(); });
+      if (slot > 0)
+      {
+        __syncthreads(); // as late as may be, so that warps with no column of the window have gone ahead
+      }
       if (slot + 1 < leds)
       {
         fillRows(slot + 1);
       }
-      own.ForEachGroup(
-        values, Role<N>(Afresh(threadIdx.x)), [](const PixelGroup<N> & group, int) { group.ToFrequencies(); });
       own.Backward(values, visits[slot], slot & 1, [&](const WindowColumn<N / 4> & column, const Role<N> & role) {
         ShareOverlaps(batch.shape, visits, leds, slot, role, values);
         column.Update(values, visits[slot].pace * visits[0].weight / (N * N), epoch.objectStep, pupilScale);
       });
-      __syncthreads();
       if (++slot == leds)
       {
         break;
       }
-      const ComplexFloat * const field = waiting.Field(slot, 0);
-      const float * const        factors = waiting.Factors(0);
-      Unroll<N / 4>([&](int i) { values[i] = field[i * waiting.Stride] * factors[i * waiting.Stride]; });
+      waiting.TakeCorrected(values, slot);
     }
+    __syncthreads();
   }
 
   own.StorePupil();
-  total = BlockSum(sumStorage).Reduce(total, Sum{});
-  if (threadIdx.x == 0)
-  {
-    batch.misfits(epoch.index, 0, own.tile) = total;
-  }
+  own.RecordMisfit(stretch, total);
 }
 } // namespace
 
@@ -222,26 +192,17 @@ RunMultiplexedFused(cuda::Executor &           executor,
                     const View<const float> &  peaks,
                     const Progress &           progress)
 {
-  return batch.visits.size.y <= MostLeds && WithForm(executor, batch.shape, [&](auto form) {
-           using Chosen = decltype(form);
-           const Index              perLaunch = form.BlocksPerLaunch(executor, batch.Count());
-           const Index              slots = batch.visits.size.y - 1;
-           const auto               fields = executor.Allocate<ComplexFloat>({ Square(Chosen::N), slots, perLaunch });
-           const auto               factors = executor.Allocate<float>({ Square(Chosen::N), 1, perLaunch });
-           const Waiting<Chosen::N> waiting{ fields.data, factors.data, static_cast<int>(slots) };
-           LaunchEpochs(
-             executor, batch.Count(), perLaunch, epochs, progress, [&](const Shift & shift, unsigned blocks) {
-               cuda::Launch(executor,
-                            MultiplexKernel<Chosen>,
-                            blocks,
-                            Chosen::Threads,
-                            form.sharedBytes,
-                            batch,
-                            peaks.data,
-                            shift,
-                            form.pupilIsShared,
-                            waiting);
-             });
-         });
+  const auto run = [&](auto form) {
+    using Chosen = decltype(form);
+    constexpr Index          quads = Square(Chosen::N) / 4;
+    const Index              blocks = form.BlocksPerLaunch(executor, batch.Count());
+    const Index              slots = batch.visits.size.y - 1;
+    const auto               fields = executor.Allocate<uint4>({ quads, slots, blocks });
+    const auto               units = executor.Allocate<float>({ Chosen::Threads, slots, blocks });
+    const auto               reals = executor.Allocate<float4>({ quads, 1, blocks });
+    const Waiting<Chosen::N> waiting{ fields.data, units.data, static_cast<int>(slots), reals.data };
+    LaunchEpochs(executor, form, MultiplexKernel<Chosen>, batch, epochs, peaks, waiting, progress);
+  };
+  return batch.visits.size.y <= MostLeds && WithForm(executor, batch.shape, run);
 }
 } // namespace cudamicroscopy::fpm::sequential

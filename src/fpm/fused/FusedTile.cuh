@@ -5,6 +5,8 @@
 #include "fpm/fused/FusedPixels.cuh"
 #include "fpm/fused/FusedWindow.cuh"
 
+#include <cub/block/block_reduce.cuh>
+
 /** A tile of the fused kernels, with the N x N field held in a block's registers.
  *
  * With R = N / 4, the 2-D transform is three passes of R values a thread, and the way back mirrors them:
@@ -34,6 +36,14 @@ struct Tables
   ComplexFloat  twiddles[3][N / 4];
   WindowLine    rowLines[2][N];
   MapPatches<N> patches[2];
+};
+
+/** Some turns of an epoch, from begin to before end. */
+struct Stretch
+{
+  Epoch epoch;
+  int   begin;
+  int   end;
 };
 
 /** What a block needs to model its tile's frames. The block must wait once before it uses this. */
@@ -77,6 +87,20 @@ struct FusedTile
     for (int i = threadIdx.x; pupilIsShared && i < width * height; i += Threads)
     {
       batch.pupils(i, 0, tile) = pupil[i];
+    }
+  }
+
+  /** Adds the misfits of all threads to that of the epoch. */
+  __device__ __forceinline__ void
+  RecordMisfit(const Stretch & stretch, Misfit misfit) const
+  {
+    using BlockSum = cub::BlockReduce<Misfit, Threads>;
+    __shared__ typename BlockSum::TempStorage storage;
+    misfit = BlockSum(storage).Reduce(misfit, Sum{});
+    if (threadIdx.x == 0)
+    {
+      Misfit & total = batch.misfits(stretch.epoch.index, 0, tile);
+      total = stretch.begin == stretch.epoch.FirstTurn() ? misfit : total + misfit;
     }
   }
 

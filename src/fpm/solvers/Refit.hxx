@@ -105,24 +105,30 @@ public:
   void
   Refit()
   {
-    if (!m_Parameters.Refits())
+    // A refit of the directions costs more than two epochs. After the first few, every second one finds as much, since
+    // what is left shows only as the model follows.
+    constexpr int firstTurns = 4;
+    const int     turn = m_Turns++;
+    const bool    aims = m_Parameters.refineDirections && (turn < firstTurns || turn % 2 == 1);
+    if (!aims && !m_Parameters.recoverGains)
     {
       return;
     }
-    const auto agreements = m_Executor.template Allocate<Agreement>({ m_Batch.Count(), m_Batch.visits.size.x, 5 });
-    CompareFrames(m_Executor, m_Batch, {}, agreements.Slices(0, 1));
-    if (m_Parameters.refineDirections)
+    const auto agreements =
+      m_Executor.template Allocate<Agreement>({ m_Batch.Count(), m_Batch.visits.size.x, aims ? 5 : 1 });
+    CompareFrames(m_Executor, m_Batch, {}, agreements.Slices(0, 1), m_Parameters.fuse);
+    if (aims)
     {
       // All slots are compared with the visits as they were.
-      const auto held = m_Executor.Clone(m_Batch.visits);
+      const auto held = m_Batch.visits.size.y > 1 ? m_Executor.Clone(m_Batch.visits) : Array<LedVisit>{};
       Batch      before = m_Batch;
-      before.visits = held;
+      before.visits = held.data != nullptr ? held : m_Batch.visits;
       for (int slot = 0; slot < m_Batch.visits.size.y; ++slot)
       {
         Index slice = 0;
         for (const Nudge nudge : { Nudge{ slot, -1, 0 }, { slot, 1, 0 }, { slot, 0, -1 }, { slot, 0, 1 } })
         {
-          CompareFrames(m_Executor, before, nudge, agreements.Slices(++slice, 1));
+          CompareFrames(m_Executor, before, nudge, agreements.Slices(++slice, 1), m_Parameters.fuse);
         }
         RefitDirections(m_Executor, m_Batch, slot, m_Stated, agreements);
       }
@@ -139,5 +145,6 @@ private:
   const Batch &      m_Batch;
   const Parameters & m_Parameters;
   Array<LedVisit>    m_Stated;
+  int                m_Turns = 0;
 };
 } // namespace cudamicroscopy::fpm

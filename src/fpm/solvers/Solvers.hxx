@@ -101,7 +101,7 @@ std::vector<Agreement>
 CompareFrames(TExecutor & executor, const Batch & batch, Offset nudge)
 {
   const auto agreements = executor.template Allocate<Agreement>({ batch.Count(), batch.visits.size.x });
-  CompareFrames(executor, batch, { 0, static_cast<int>(nudge.x), static_cast<int>(nudge.y) }, agreements);
+  CompareFrames(executor, batch, { 0, static_cast<int>(nudge.x), static_cast<int>(nudge.y) }, agreements, true);
   return executor.ToVector(agreements);
 }
 } // namespace cudamicroscopy::fpm

@@ -25,5 +25,5 @@ AddGradients(TExecutor & executor, const Batch & batch, const sequential::Gradie
  * for the places in the order. */
 template <typename TExecutor>
 void
-CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements);
+CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements, bool fuse);
 } // namespace cudamicroscopy::fpm

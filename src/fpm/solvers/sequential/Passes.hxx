@@ -159,11 +159,11 @@ AddGradients(TExecutor & executor, const Batch & batch, const sequential::Gradie
 
 template <typename TExecutor>
 void
-CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements)
+CompareFrames(TExecutor & executor, const Batch & batch, Nudge nudge, View<Agreement> agreements, bool fuse)
 {
   if constexpr (std::is_same_v<TExecutor, cuda::Executor>)
   {
-    if (sequential::CanFuse(batch) && sequential::CompareFused(executor, batch, nudge, agreements))
+    if (fuse && sequential::CanFuse(batch) && sequential::CompareFused(executor, batch, nudge, agreements))
     {
       return;
     }

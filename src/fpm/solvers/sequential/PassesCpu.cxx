@@ -9,5 +9,5 @@ RunEpochs(cpu::Executor &, const Batch &, const std::vector<sequential::Epoch> &
 template void
 AddGradients(cpu::Executor &, const Batch &, const sequential::Gradients &, bool);
 template void
-CompareFrames(cpu::Executor &, const Batch &, Nudge, View<Agreement>);
+CompareFrames(cpu::Executor &, const Batch &, Nudge, View<Agreement>, bool);
 } // namespace cudamicroscopy::fpm

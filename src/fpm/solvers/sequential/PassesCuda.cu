@@ -9,5 +9,5 @@ RunEpochs(cuda::Executor &, const Batch &, const std::vector<sequential::Epoch> 
 template void
 AddGradients(cuda::Executor &, const Batch &, const sequential::Gradients &, bool);
 template void
-CompareFrames(cuda::Executor &, const Batch &, Nudge, View<Agreement>);
+CompareFrames(cuda::Executor &, const Batch &, Nudge, View<Agreement>, bool);
 } // namespace cudamicroscopy::fpm
