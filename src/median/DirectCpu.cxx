@@ -113,7 +113,10 @@ private:
     HWY_INLINE Vector
     operator()(int x, int y, int /*z*/) const
     {
-      const Vector loaded = hn::LoadU(Tag(), reinterpret_cast<const Lane *>(rows[y]) + left + x);
+      Vector loaded = hn::LoadU(Tag(), reinterpret_cast<const Lane *>(rows[y]) + left + x);
+#if HWY_COMPILER_GCC_ACTUAL && HWY_TARGET <= HWY_SSE2
+      asm("" : "+v"(loaded.raw)); // GCC 12 would pass each load through the stack
+#endif
       return EncodesOnLoad ? filter.KeysOf(loaded) : loaded;
     }
 

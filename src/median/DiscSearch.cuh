@@ -1,72 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
-#include "cuda/Loops.cuh"
-#include "median/RankSearch.cuh"
+#include "median/DiscTables.cuh"
 
 /** The search among sorted samples for windows that are discs. A pixel's disc holds a sample if the sample's distance
  * from its column is less than the span of the disc at the sample's distance from its row. Both numbers are kept as
  * planes of bits, with one bit for each sample, so one instruction a plane compares 32 samples. */
 namespace cudamicroscopy::median::ranks
 {
-struct Disc
-{
-  /** Footprint::RowReaches(). */
-  const int * reaches;
-  int         count;
-  /** For each plane and each place of a sample within reach of a block, the bits of the block's 32 columns, or rows. */
-  View<unsigned> distances;
-  View<unsigned> spans;
-};
-
-inline Index
-PlanesOf(const Batch & batch)
-{
-  return BitsFor(batch.window.x / 2 + 2);
-}
-
-inline Extent
-SizeOfDistances(const Batch & batch)
-{
-  return { PlanesOf(batch), batch.window.x + Lanes - 1 };
-}
-
-inline Extent
-SizeOfSpans(const Batch & batch)
-{
-  return { PlanesOf(batch),
-           batch.window.y + (1 << batch.heightBits) - 1,
-           batch.window.z + (Lanes >> batch.heightBits) - 1 };
-}
-
-/** Fills the distances and the spans. */
-inline void
-SliceIntoPlanes(cuda::Executor & executor, const Batch & batch, const Disc & disc)
-{
-  const int3 window = batch.window;
-  const int  heightBits = batch.heightBits;
-  ForEach(executor, disc.distances.size, [=] HOST_DEVICE(Index plane, Index x, Index) {
-    unsigned bits = 0;
-    for (int column = 0; column < Lanes; ++column)
-    {
-      const int signedDistance = static_cast<int>(x) - column - window.x / 2;
-      bits |= (Min(Max(signedDistance, -signedDistance), window.x / 2 + 1) >> plane & 1U) << column;
-    }
-    disc.distances(plane, x) = bits;
-  });
-  ForEach(executor, disc.spans.size, [=] HOST_DEVICE(Index plane, Index y, Index z) {
-    unsigned bits = 0;
-    for (int row = 0; row < Lanes; ++row)
-    {
-      const Index down = y - (row & ((1 << heightBits) - 1));
-      const Index deep = z - (row >> heightBits);
-      const bool  inBox = down >= 0 && down < window.y && deep >= 0 && deep < window.z;
-      bits |= ((inBox ? disc.reaches[deep * window.y + down] + 1 : 0) >> plane & 1U) << row;
-    }
-    disc.spans(plane, y, z) = bits;
-  });
-}
-
 /** One plane of the samples of a round, of which each warp brings 32. */
 struct alignas(16) DiscPlane
 {
@@ -101,7 +42,8 @@ __launch_bounds__(BlockThreads)
   DiscSearchKernel(Samples<T> samples, Batch batch, Disc disc, const std::uint64_t * entries)
 {
   extern __shared__ DiscPlane planes[];
-  const int                   count = static_cast<int>(disc.spans.size.x);
+  __shared__ DiscQueue        queue;
+  const int                   count = static_cast<int>(disc.spans.size.x) - 2;
   const Share<T>              share(samples, batch, entries);
   const Bounds                bounds(samples, batch, share.corner);
   const int3                  window = batch.window;
@@ -117,17 +59,38 @@ __launch_bounds__(BlockThreads)
       unfinished = true;
     }
   }
-  for (int first = 0; __syncthreads_or(unfinished); first += BlockThreads)
+  const int thread = static_cast<int>(threadIdx.y * Lanes + threadIdx.x);
+  bool      areFar = true;
+  for (int first = 0, queued = 0, seen = 0; __syncthreads_or(unfinished); first = min(first + BlockThreads, queued))
   {
-    const int      entry = first + threadIdx.y * Lanes + threadIdx.x;
-    const int3     at = batch.PositionOf(static_cast<unsigned>(share.sorted[min(entry, batch.samples - 1)]));
-    const unsigned x = at.x - share.block.x;
-    const unsigned y = at.y - share.block.y;
-    const unsigned z = at.z - share.block.z;
-    const bool     counts = entry < batch.samples && bounds.Holds(at) && x < disc.distances.size.y &&
-                        y < disc.spans.size.y && z < disc.spans.size.z;
-    const unsigned * const distances = &disc.distances(0, counts ? x : 0);
-    const unsigned * const spans = &disc.spans(0, counts ? y : 0, counts ? z : 0);
+    // While no median is near, the samples that every disc holds need only be counted.
+    constexpr int mostLooks = 8;
+    if (areFar)
+    {
+      int least = INT_MAX;
+      for (const Search & search : searches)
+      {
+        least = search.toPass >= 0 ? min(least, search.toPass) : least;
+      }
+      areFar = __syncthreads_and(least >= (mostLooks + 1) * BlockThreads) != 0;
+    }
+    int common = 0;
+    for (int look = 0; queued < first + BlockThreads && seen < batch.samples && (look < mostLooks || !areFar);
+         ++look, seen += BlockThreads)
+    {
+      const int2 added = queue.Append(disc, batch, bounds, share.block, share.sorted, seen + thread, queued, areFar);
+      queued += added.x;
+      common += added.y;
+    }
+    for (Search & search : searches)
+    {
+      search.toPass -= common;
+    }
+    __syncthreads();
+    const bool             counts = first + thread < queued;
+    const DiscQueue::Item  item = counts ? queue[first + thread] : DiscQueue::Item{};
+    const unsigned * const distances = disc.distances.data + item.distances;
+    const unsigned * const spans = disc.spans.data + item.spans;
     for (int plane = 0; plane < count; ++plane)
     {
       planes[plane].columns[threadIdx.y][threadIdx.x] = Transpose(__ldg(distances + plane));
@@ -180,7 +143,7 @@ __launch_bounds__(BlockThreads)
           bits = left >= 0 ? held[word][i] : bits;
           within = left >= 0 ? left : within;
         }
-        search.found = first + start + median::NthSetBit(bits, within);
+        search.found = queue[first + start + median::NthSetBit(bits, within)].entry;
       }
       search.toPass -= all;
       unfinished |= search.toPass >= 0;

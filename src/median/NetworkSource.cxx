@@ -24,7 +24,8 @@ WriteLoop(std::ostream & out, const Step & step, int level)
 }
 
 /** An exchange needs both values; exchanges counts them. Finding the high one by arithmetic in two of three keeps both
- * units of the GPU equally busy, but the longest networks are held back by fetching instructions, and take fewer. */
+ * units of the GPU equally busy. Longer networks are held back by fetching instructions, and take fewer; those that
+ * outgrow the instruction cache take none. */
 void
 WriteComparison(std::ostream & out, const NetworkShape & shape, const Step & step, std::size_t low, int & exchanges)
 {
@@ -33,7 +34,9 @@ WriteComparison(std::ostream & out, const NetworkShape & shape, const Step & ste
   {
     out << "const auto v" << low << " = order.Low" << operands << ");\n";
   }
-  if (step.needed[0] && step.needed[1] && exchanges++ % (shape.loops == 0 ? 3 : 2) != 0)
+  constexpr int mostSamplesInCache = 250;
+  if (step.needed[0] && step.needed[1] && shape.Samples() <= mostSamplesInCache &&
+      exchanges++ % (shape.loops == 0 ? 3 : 2) != 0)
   {
     out << "const auto v" << low + 1 << " = order.Other" << operands << ", v" << low << ");\n";
   }

@@ -34,7 +34,7 @@ ToInt3(Extent size)
 struct Batch
 {
   Batch(const Job & job, Extent size)
-    : tiling(size, ChooseRankTile(job, size, Lanes, job.shape == Shape::Box ? 1.6e-4 : 4e-4))
+    : tiling(size, ChooseRankTile(job, size, Lanes, job.shape == Shape::Box ? 1.6e-4 : 1e-4))
     , window(ToInt3(job.Window()))
     , padded(ToInt3(job.Padded(tiling.tile)))
     , samples(padded.x * padded.y * padded.z)

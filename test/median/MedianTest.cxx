@@ -87,6 +87,25 @@ TEST_P(Median, AgreesWithASortForEveryDiscAndBall)
   }
 }
 
+TEST_P(Median, AgreesWithASortForDiscsFarWiderThanABlockOfPixels)
+{
+  // A sort is too slow for all pixels, so the others are compared with the CPU's.
+  const auto check = [&](PixelType type, Extent size, const median::Parameters & parameters, unsigned levels = 0) {
+    const Volume input = Volume::Random(type, size, random, levels);
+    const Volume output = MedianOf(MakeContext(), input, parameters);
+    ExpectMedian(input, parameters, output);
+    Context onCpu;
+    onCpu.backend = Backend::Cpu;
+    EXPECT_TRUE(output.bytes == MedianOf(onCpu, input, parameters).bytes) << parameters.radius.x;
+  };
+  for (const Border border : { Border::Extend, Border::Shrink })
+  {
+    check(PixelType::Float, { 150 + UpTo(30), 140 }, { { 45, 45 }, border, Shape::Disc });
+    check(PixelType::UInt8, { 300, 270 + UpTo(30) }, { { 128, 100 }, border, Shape::Disc });
+    check(PixelType::UInt16, { 80, 40, 35 }, { { 30, 17, 16 }, border, Shape::Disc }, 3);
+  }
+}
+
 TEST_P(Median, ContinuesALargeImageAcrossItsPieces)
 {
   for (const Border border : { Border::Reflect, Border::Mirror, Border::Wrap })
