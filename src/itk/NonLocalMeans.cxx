@@ -73,7 +73,7 @@ SizeFrom(const TTriple & triple)
 }
 
 NonLocalMeansNoise
-NoiseOf(const cm::nlmeans::Plan & plan, const std::function<cm::nlmeans::BlockSample()> & sampleBlocks)
+NoiseOf(const cm::nlmeans::Plan & plan, const std::function<cm::nlmeans::BlockSample(std::size_t most)> & sampleBlocks)
 {
   auto noise = cm::nlmeans::FindNoise(plan, sampleBlocks);
   return { noise.sigma, noise.gain, noise.offset, plan.Strength(noise), noise.localSigmas, std::move(noise.doubt) };
@@ -92,11 +92,12 @@ FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & 
 {
   return Guarded([&] {
     const auto plan = PlanOf(settings);
-    return NoiseOf(plan, [&] {
-      return cm::nlmeans::SampleBlocks(plan.imageSize, [&](cm::Offset start, cm::Extent size) {
+    return NoiseOf(plan, [&](std::size_t most) {
+      const auto fetchRegion = [&](cm::Offset start, cm::Extent size) {
         const ImageRegion<3> region(first + Offset<3>{ { start.x, start.y, start.z } }, SizeFrom(size));
         return HostView(fetch(region), region);
-      });
+      };
+      return cm::nlmeans::SampleBlocks(plan.imageSize, fetchRegion, most);
     });
   });
 }
@@ -104,7 +105,9 @@ FindNonLocalMeansNoise(const NonLocalMeansSettings & settings, const Index<3> & 
 NonLocalMeansNoise
 FindNonLocalMeansNoise(const Context & context, const NonLocalMeansSettings & settings, const Pixels & input)
 {
-  return NoiseOf(PlanOf(settings), [&] { return cm::nlmeans::SampleBlocks(context, NearestView(input, input.Whole)); });
+  return NoiseOf(PlanOf(settings), [&](std::size_t most) {
+    return cm::nlmeans::SampleBlocks(context, NearestView(input, input.Whole), most);
+  });
 }
 
 void

@@ -33,10 +33,9 @@ Starts(Index axisLength, Index length, Index most)
 /** Where the blocks of an image start. */
 struct BlockLattice
 {
-  explicit BlockLattice(Extent image)
+  BlockLattice(Extent image, std::size_t mostBlocks)
     : shape{ Min<Index>(image.x, Block::Side), Min<Index>(image.y, Block::Side), 1 }
   {
-    constexpr std::size_t mostBlocks = 8192;
     // Each row of blocks costs a fetch, so more than eight slices are used only if those are small.
     const auto perSlice = [&](Index most) {
       return Starts(image.x, shape.x, most).size() * Starts(image.y, shape.y, most).size();
@@ -97,9 +96,9 @@ WithUsable(const Array<Block> & all)
 } // namespace
 
 BlockSample
-SampleBlocks(Extent size, const FetchRegion & fetch)
+SampleBlocks(Extent size, const FetchRegion & fetch, std::size_t most)
 {
-  const BlockLattice lattice(size);
+  const BlockLattice lattice(size, most);
   const BlockDct     dct(lattice.shape);
   const auto         blocks = cpu::Executor(1).Allocate<Block>(lattice.Size());
   for (Index row = 0; row < blocks.size.y * blocks.size.z; ++row)
@@ -110,10 +109,10 @@ SampleBlocks(Extent size, const FetchRegion & fetch)
 }
 
 BlockSample
-SampleBlocks(const Context & context, const AnyConstView & image)
+SampleBlocks(const Context & context, const AnyConstView & image, std::size_t most)
 {
   RequireReal(image.type);
-  const BlockLattice lattice(image.size);
+  const BlockLattice lattice(image.size, most);
   const BlockDct     dct(lattice.shape);
   const auto         blocks = cpu::Executor(1).Allocate<Block>(lattice.Size());
   DispatchBeside(context, image.memory, [&](auto & executor) {

@@ -58,9 +58,9 @@ struct BlockSample
 
 /** These two give the same bits. The first reads rows of blocks; the second works where the image lies. */
 BlockSample
-SampleBlocks(Extent size, const FetchRegion & fetch);
+SampleBlocks(Extent size, const FetchRegion & fetch, std::size_t most);
 BlockSample
-SampleBlocks(const Context & context, const AnyConstView & image);
+SampleBlocks(const Context & context, const AnyConstView & image, std::size_t most);
 
 /** The noise of some blocks together. */
 class BlockPool

@@ -143,7 +143,7 @@ Denoise(Context &                        context,
   const Neighborhood pixels{ input, output };
   Noise              noise;
   DispatchFor(context, plan, pixels, mask, {}, [&](auto & executor) {
-    noise = FindNoise(plan, [&] { return SampleBlocks(context, input); });
+    noise = FindNoise(plan, [&](std::size_t most) { return SampleBlocks(context, input, most); });
     DenoiseOn(executor, plan, noise, pixels, mask, {}, context.progress);
   });
   return noise;

@@ -210,7 +210,7 @@ LocalNoiseOf(const std::vector<double> & sigmas)
 } // namespace
 
 Noise
-FindNoise(const Plan & plan, const std::function<BlockSample()> & sampleBlocks)
+FindNoise(const Plan & plan, const std::function<BlockSample(std::size_t most)> & sampleBlocks)
 {
   const Parameters & parameters = plan.parameters;
   const bool         poisson = parameters.noise == NoiseModel::Poisson;
@@ -223,8 +223,11 @@ FindNoise(const Plan & plan, const std::function<BlockSample()> & sampleBlocks)
   {
     return given;
   }
-  BlockSample sample = sampleBlocks();
-  Blocks &    blocks = sample.usable;
+  // One plain sigma is then good to under 1%. The other estimates share the blocks out among levels or places.
+  constexpr std::size_t forOneSigma = 4096;
+  const bool            isPlain = parameters.noise == NoiseModel::Gaussian && !parameters.localNoise;
+  BlockSample           sample = sampleBlocks(isPlain ? forOneSigma : 2 * forOneSigma);
+  Blocks &              blocks = sample.usable;
   if (!blocks.empty())
   {
     DropClipped(blocks, !poisson);

@@ -12,5 +12,5 @@ namespace cudamicroscopy::nlmeans
  * The blocks with the least energy at low frequencies are taken as flat, and the noise is read off their other
  * frequencies, which that choice does not bias (Ponomarenko et al., 2007). */
 Noise
-FindNoise(const Plan & plan, const std::function<BlockSample()> & sampleBlocks);
+FindNoise(const Plan & plan, const std::function<BlockSample(std::size_t most)> & sampleBlocks);
 } // namespace cudamicroscopy::nlmeans

@@ -45,7 +45,7 @@ nlmeans::Noise
 NoiseOf(const Picture & picture, const nlmeans::Parameters & parameters = {})
 {
   return nlmeans::FindNoise({ parameters, picture.size, { 1, 1, 1 } },
-                            [&] { return nlmeans::SampleBlocks(Context{}, picture.All()); });
+                            [&](std::size_t most) { return nlmeans::SampleBlocks(Context{}, picture.All(), most); });
 }
 
 class LocalNoise : public BackendTest
