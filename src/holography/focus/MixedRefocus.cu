@@ -190,7 +190,7 @@ __launch_bounds__(MostThreads, 2) ColumnKernel(const __grid_constant__ LinePlan 
     [&](int line, int y, const ComplexFloat & value) { work[(y << plan.lineBits) + line] = value; });
 }
 
-/** A block owns a few rows of one plane. */
+/** A block owns a row of one plane. */
 __global__ void
 __launch_bounds__(MostThreads, 2) RowKernel(const __grid_constant__ LinePlan plan,
                                             const ComplexFloat * __restrict__ work,
@@ -198,14 +198,14 @@ __launch_bounds__(MostThreads, 2) RowKernel(const __grid_constant__ LinePlan pla
                                             int stripWidth,
                                             float * __restrict__ amplitudes)
 {
-  const int   top = blockIdx.x << plan.lineBits;
+  const int   row = blockIdx.x;
   const Index plane = Index{ blockIdx.y } * rows * plan.length;
-  work += plane + top * stripWidth;
-  amplitudes += plane + top * plan.length;
+  work += plane + row * stripWidth;
+  amplitudes += plane + row * plan.length;
   TransformLines(
     plan,
-    [&](int line, int x) { return work[(x & -stripWidth) * rows + line * stripWidth + (x & (stripWidth - 1))]; },
-    [&](int line, int x, const ComplexFloat & value) { amplitudes[line * plan.length + x] = FastSqrt(Norm(value)); });
+    [&](int, int x) { return work[(x & -stripWidth) * rows + (x & (stripWidth - 1))]; },
+    [&](int, int x, const ComplexFloat & value) { amplitudes[x] = FastSqrt(Norm(value)); });
 }
 
 /** With as many lines to a block, up to 2^mostBits, as divide the other side and leave room for a second block. */
@@ -257,7 +257,7 @@ RefocusMixed(cuda::Executor &   executor,
                work.data);
   cuda::Launch(executor,
                RowKernel,
-               dim3(rows >> across->lineBits, planes),
+               dim3(rows, planes),
                across->Threads(),
                across->SharedBytes(),
                *across,
