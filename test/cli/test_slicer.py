@@ -260,3 +260,11 @@ def test_the_program_may_be_anywhere(folder: Path) -> None:
     program = shutil.copy(PROGRAM, folder / 'a $name\'s "program"')
     subprocess.run([program, "slicer-modules", "modules", "--quiet"], check=True)
     assert call(module_of(folder / "modules", "median"), "--xml").stdout.startswith("<?xml")
+
+
+def test_modules_beside_the_programs_bin_move_with_it(folder: Path) -> None:
+    (folder / "here/bin").mkdir(parents=True)
+    program = shutil.copy(PROGRAM, folder / "here/bin")
+    subprocess.run([program, "slicer-modules", "here/slicer/", "--quiet"], check=True)
+    moved = (folder / "here").rename(folder / "a $name's place")
+    assert call(module_of(moved / "slicer", "median"), "--xml").stdout.startswith("<?xml")

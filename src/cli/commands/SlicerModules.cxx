@@ -36,8 +36,19 @@ QuoteForShell(const std::string & text)
   return '\'' + quoted + '\'';
 }
 
+/** The program, as a script in this folder finds it. A folder beside the program's bin can move together with that. */
 std::string
-Script(const Command & command)
+ProgramFrom(const fs::path & folder)
+{
+  const fs::path program = platform::PathOfProgram();
+  const fs::path beside = fs::path("bin") / program.filename();
+  return program == fs::canonical(folder).parent_path() / beside
+           ? R"sh("$(dirname "$(readlink -f "$0")")"/../)sh" + QuoteForShell(beside.string())
+           : QuoteForShell(program.string());
+}
+
+std::string
+Script(const Command & command, const fs::path & folder)
 {
   const char * libraries = std::getenv("LD_LIBRARY_PATH");
   return Concatenate("#!/bin/sh\n"
@@ -46,7 +57,7 @@ Script(const Command & command)
                      "export LD_LIBRARY_PATH=",
                      QuoteForShell(libraries != nullptr ? libraries : ""),
                      "\nexec ",
-                     QuoteForShell(platform::PathOfProgram().string()),
+                     ProgramFrom(folder),
                      ' ',
                      slicer::ModuleFlag,
                      ' ',
@@ -67,7 +78,7 @@ Run(Job & job)
     {
       const std::string name = ModuleName(command);
       WriteText(folder / (name + ".xml"), slicer::ModuleXml(command));
-      WriteText(folder / name, Script(command));
+      WriteText(folder / name, Script(command, folder));
       fs::permissions(
         folder / name, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
       job.report["modules"].push_back(name);
