@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <complex>
+#include <future>
 
 namespace cudamicroscopy::cli
 {
@@ -218,19 +219,32 @@ ComplexOutputs::ComplexOutputs(Job & job, const Header & field)
 void
 ComplexOutputs::Append(const void * pixels, std::size_t rows)
 {
-  // Parts that are converted and written a few rows at a time stay in the cache, and need no fresh memory.
+  // Parts that are converted and written a few rows at a time stay in the cache, and need no fresh memory. The next
+  // is converted while one is written.
   constexpr std::size_t runBytes = 16 << 20;
   const auto            write = [&](Index output) {
-    const auto & [name, writer] = m_Writers[output];
+    const std::string & name = m_Writers[output].first;
+    ImageWriter &       writer = *m_Writers[output].second;
+    if (name == "field")
+    {
+      return writer.Append(pixels, rows);
+    }
     const std::size_t run =
       FormatStreams(m_Job.OutputPath(name)) ? std::max<std::size_t>(runBytes / m_Header.RowBytes(), 1) : rows;
+    const auto partFrom = [&](std::size_t row) {
+      Header piece = m_Header;
+      piece.Reset({ m_Header.Size(0), std::min(run, rows - row) });
+      return PolarPart(piece, static_cast<const std::byte *>(pixels) + row * m_Header.RowBytes(), name == "phase");
+    };
+    std::future<Raster> next = std::async(std::launch::deferred, partFrom, 0);
     for (std::size_t row = 0; row < rows; row += run)
     {
-      const std::size_t  count = std::min(run, rows - row);
-      const void * const field = static_cast<const std::byte *>(pixels) + row * m_Header.RowBytes();
-      Header             piece = m_Header;
-      piece.Reset({ m_Header.Size(0), count });
-      writer->Append(name == "field" ? field : PolarPart(piece, field, name == "phase").pixels.get(), count);
+      const Raster part = next.get();
+      if (row + run < rows)
+      {
+        next = std::async(std::launch::async, partFrom, row + run);
+      }
+      writer.Append(part.pixels.get(), part.header.Rows());
     }
   };
   m_Job.Timed("write", [&] {

@@ -125,6 +125,16 @@ BinaryFile::RequireRoom(std::uint64_t bytes) const
   Require(hasRoom, m_Failure);
 }
 
+std::future<void>
+BinaryFile::PrepareRoom(std::uint64_t bytes) const
+{
+  constexpr std::uint64_t worthAThread = 64 << 20;
+  return bytes < worthAThread ? std::future<void>()
+                              : std::async(std::launch::async, [descriptor = m_Descriptor, bytes] {
+                                  platform::Preallocate(*descriptor, bytes);
+                                });
+}
+
 void
 SwapBytes(void * data, std::size_t bytes, std::size_t wordBytes)
 {

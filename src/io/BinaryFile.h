@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -56,6 +57,11 @@ public:
   /** Throws unless the disk has room for this many bytes of the file, which is left empty. */
   void
   RequireRoom(std::uint64_t bytes) const;
+
+  /** Sets space aside for a large file while its pixels are computed, which in a RAM disk is half the work of writing.
+   * Writes need not wait for it. */
+  std::future<void>
+  PrepareRoom(std::uint64_t bytes) const;
 
 private:
   BinaryFile(int descriptor, std::string owner, std::string failure);

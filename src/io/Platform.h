@@ -46,6 +46,10 @@ Truncate(int file, std::uint64_t bytes);
 bool
 Reserve(int file, std::uint64_t bytes);
 
+/** Has the file system set space aside for later writes, if it can do that without writing. The size stays. */
+void
+Preallocate(int file, std::uint64_t bytes);
+
 bool
 MayWrite(const std::filesystem::path & path);
 

@@ -77,6 +77,14 @@ Reserve(int file, std::uint64_t bytes)
   return failure != ENOSPC && failure != EDQUOT && failure != EFBIG;
 }
 
+void
+Preallocate([[maybe_unused]] int file, [[maybe_unused]] std::uint64_t bytes)
+{
+#  ifdef __linux__
+  fallocate(file, FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes));
+#  endif
+}
+
 bool
 MayWrite(const std::filesystem::path & path)
 {

@@ -106,6 +106,10 @@ Reserve(int file, std::uint64_t bytes)
   return Truncate(file, bytes) || GetLastError() != ERROR_DISK_FULL;
 }
 
+void
+Preallocate(int /*file*/, std::uint64_t /*bytes*/)
+{}
+
 bool
 MayWrite(const std::filesystem::path & path)
 {

@@ -7,6 +7,7 @@
 #include "cli/fpm/Results.h"
 #include "cli/fpm/Settings.h"
 #include "cli/fpm/StackSource.h"
+#include "cpu/HostMemory.h"
 #include "itk/FpmStrips.h"
 #include "itkFourierPtychographyImageFilter.h"
 
@@ -52,6 +53,7 @@ public:
     m_Outputs.emplace(m_Job, result);
     CreateDepthOutput(result);
     WarnOfLostPositions(m_Job, result);
+    ReadWhileTheGpuStarts();
     m_Pieces = PlanPieces();
     m_Filter->SetMemoryLimit(m_Pieces.budget); // for the preview, which may be higher than a piece
 
@@ -112,6 +114,20 @@ private:
   SolveCount() const
   {
     return m_Recording.series.count * (m_Planes ? m_Planes->count + 1 : 1);
+  }
+
+  /** Both take some tenths of a second. Only for frames that are wanted whole, and fit with room to spare. */
+  void
+  ReadWhileTheGpuStarts()
+  {
+    const Stack & frames = m_Recording.frames;
+    const auto    bytes = static_cast<double>(frames.BytesToReadARow(ComponentOf<TPixel>) * frames.GetHeader().Size(1));
+    if (m_Recording.series.count == 1 && !m_Job.arguments.Has("region") && !m_Job.arguments.Has("memory-limit") &&
+        8 * bytes < static_cast<double>(cpu::AvailableHostBytes()))
+    {
+      const auto starting = std::async(std::launch::async, [&] { return m_Job.LargeJobsUseGpu(); });
+      m_Source->UpdateLargestPossibleRegion();
+    }
   }
 
   FpmPieces

@@ -18,6 +18,7 @@ public:
     , m_ForImageJ(forImageJ)
   {
     m_File.Truncate(0);
+    m_Preparing = m_File.PrepareRoom(OffsetOf(header.Rows()));
   }
 
 private:
@@ -75,8 +76,9 @@ private:
     return TiffHeaderBytes + row * m_Header.RowBytes();
   }
 
-  BinaryFile m_File;
-  bool       m_ForImageJ;
+  BinaryFile        m_File;
+  bool              m_ForImageJ;
+  std::future<void> m_Preparing;
 };
 } // namespace
 
