@@ -127,7 +127,7 @@ class Batch:
         if is_image and self._container.is_image and not self.axes.outer:
             return last
         per_pixel = getattr(whole, "shape", None) == self.axes.outer_shape + self.axes.part_shape
-        is_output = name == "output" and _second_inputs.is_array(_as_array(last))  # or a setup
+        is_output = name == "output" and (is_image or _second_inputs.is_array(last))  # or a setup
         if not (per_pixel or is_output) or (is_image and _images.has_components(last)):
             return whole
         placed = Geometry.of(last) if is_image and self._container.is_image else None

@@ -2,28 +2,14 @@
 """The complex instances of `itk.PyBuffer`, ITK's bridge to NumPy, which PyPI's wheels leave out."""
 
 import copyreg
-from types import SimpleNamespace
 from typing import Any
 
 import itk
 import numpy as np
 from numpy.typing import NDArray
 
+from ._buffers import view_of_buffer
 from ._extension import support
-
-
-def pixels(image: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """A view of the image's buffer that keeps the image alive."""
-    shape = tuple(image.GetBufferedRegion().GetSize())[::-1]
-    if isinstance(image, itk.VectorImage):
-        shape += (image.GetNumberOfComponentsPerPixel(),)
-    interface = {
-        "version": 3,
-        "shape": shape,
-        "typestr": dtype.str,
-        "data": (int(image.GetBufferPointer().this), False),
-    }
-    return np.asarray(SimpleNamespace(owner=image, __array_interface__=interface))
 
 
 class _ComplexBuffer:
@@ -40,7 +26,7 @@ class _ComplexBuffer:
             image.GetSource().UpdateLargestPossibleRegion()
         if image.GetBufferPointer() is None:
             return None
-        array = pixels(image, cls.dtype)
+        array = view_of_buffer(image, cls.dtype)
         return array.T if keep_axes else array
 
     @classmethod
@@ -71,7 +57,7 @@ class _ComplexBuffer:
         image = cls.image_type.New()
         image.SetRegions(view.GetBufferedRegion())
         image.Allocate()
-        np.copyto(pixels(image, cls.dtype), view.base)
+        np.copyto(view_of_buffer(image, cls.dtype), view.base)
         return image
 
 

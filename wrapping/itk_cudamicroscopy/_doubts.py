@@ -15,10 +15,17 @@ class CudaMicroscopyWarning(UserWarning):
 
 
 _collected: contextvars.ContextVar[list[str]] = contextvars.ContextVar("doubts")
+_count = contextvars.ContextVar("doubts so far", default=0)
+
+
+def count() -> int:
+    """How many doubts this thread has had."""
+    return _count.get()
 
 
 def doubt(text: str) -> None:
     """Warn at the user's line: the nearest that is in neither this package nor `itk`."""
+    _count.set(count() + 1)
     if (collected := _collected.get(None)) is not None:
         collected.append(text.strip())
         return

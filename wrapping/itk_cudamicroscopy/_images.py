@@ -2,15 +2,17 @@
 """Between ITK's images and NumPy's arrays."""
 
 import dataclasses
-from collections.abc import Sequence
-from types import SimpleNamespace
-from typing import Any, NamedTuple, Self
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self, TypeVar
 
 import itk
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _complex
+from ._buffers import view_of_buffer
+
+_Fact = TypeVar("_Fact")
 
 
 class ImageType(NamedTuple):
@@ -23,6 +25,12 @@ def is_image(value: object) -> bool:
     return isinstance(value, itk.LightObject) and hasattr(value, "GetBufferPointer")
 
 
+def _once_for_each_class(find: Callable[[Any], _Fact]) -> Callable[[Any], _Fact]:
+    cached = functools.cache(find)
+    return lambda image: cached(image if isinstance(image, type) else type(image))
+
+
+@_once_for_each_class
 def has_components(image: Any) -> bool:
     """Whether the pixels of an image or its class are colours or vectors."""
     template, (pixel, _) = itk.template(image)
@@ -30,6 +38,7 @@ def has_components(image: Any) -> bool:
     return template is itk.VectorImage or not scalar
 
 
+@_once_for_each_class
 def type_of(image: Any) -> ImageType:
     """For an image or its class."""
     pixel, ndim = itk.template(image)[1]
@@ -51,14 +60,7 @@ def class_of(image_type: ImageType) -> Any:
 
 def pixels(image: Any) -> NDArray[Any]:
     """A view of an image that keeps it alive, with any components as the last axis."""
-    if np.dtype(dtype := type_of(image).dtype).kind == "c":
-        return _complex.pixels(image, np.dtype(dtype))
-    # Given ITK's subclass of ndarray itself, np.asarray would drop its hold on the image.
-    view = itk.array_view_from_image(image, update=False)
-    array = np.asarray(SimpleNamespace(owner=view, __array_interface__=view.__array_interface__))
-    return (
-        array.reshape(*array.shape[: type_of(image).ndim], -1) if has_components(image) else array
-    )
+    return view_of_buffer(image, np.dtype(type_of(image).dtype), has_components(image))
 
 
 def view(array: NDArray[Any]) -> Any:

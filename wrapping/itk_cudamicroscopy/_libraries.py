@@ -7,6 +7,7 @@ them.
 
 import abc
 import contextlib
+import functools
 import importlib
 import sys
 from collections.abc import Hashable
@@ -24,6 +25,12 @@ def is_on_gpu(value: Any) -> bool:
     return hasattr(value, "__cuda_array_interface__")
 
 
+@functools.cache
+def _name_of(dtype: np.dtype[Any]) -> str:
+    """NumPy works it out anew each time, in Python."""
+    return dtype.name
+
+
 class Library:
     """NumPy, whose functions also pass Dask's arrays on to Dask."""
 
@@ -36,7 +43,7 @@ class Library:
 
     def dtype(self, array: Any) -> str:
         """NumPy's name for the type of the array's elements."""
-        return str(array.dtype.name)
+        return _name_of(array.dtype)
 
     def dense(self, array: Any, dtype: str) -> Any:
         """`array` in C order, aligned and of this type, copied only if it must be."""

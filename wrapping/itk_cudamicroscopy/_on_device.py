@@ -7,8 +7,8 @@ from typing import Any
 
 import itk
 
-from . import _batches, _containers, _images, _repeats, _second_inputs
-from ._axes import Axes, ChannelAxis, looks_like_colours
+from . import _batches, _containers, _doubts, _images, _repeats, _second_inputs
+from ._axes import Axes, ChannelAxis
 from ._calls import Call, Progress
 from ._extension import support
 from ._images import Geometry, ImageType
@@ -130,13 +130,10 @@ def make_function(name: str, class_name: str) -> Callable[..., Any]:
             return output
 
         wanted = [returns] if isinstance(returns, str) else list(returns)
+        doubts = _doubts.count()
         engine, results = run(array, channel_axis, dict(keywords), wanted, progress)
         # One that was doubted must be doubted again.
-        if (
-            key is not None
-            and engine.did_all(array, results[0])
-            and not looks_like_colours(array.shape)
-        ):
+        if key is not None and engine.did_all(array, results[0]) and _doubts.count() == doubts:
             output = results[0]
             repeats.keep(
                 key,

@@ -10,13 +10,14 @@ from ._libraries import library_of
 from ._operations import Operation
 
 _EXACT_IN_DOUBLE = 2.0**53
+_NUMBERS = {np.dtype(code).name for code in "?bhiqBHIQefdFD"}
 
 
 def checked(name: str, dtype: str) -> np.dtype[Any]:
     """Refuse what is no number of up to 64 bits, or pair of them."""
     if dtype == "bfloat16":  # PyTorch's, of which float32 holds every value
         return np.dtype("float32")
-    if dtype not in {np.dtype(code).name for code in "?bhiqBHIQefdFD"}:
+    if dtype not in _NUMBERS:
         raise TypeError(f"{name} takes numbers of up to 64 bits, not {dtype}.")
     return np.dtype(dtype)
 
@@ -28,6 +29,8 @@ def floating(dtype: str) -> str:
 
 def working(name: str, dtype: str, accepted: Collection[str]) -> str:
     """The narrowest accepted type that holds every value, or else the widest of their kind."""
+    if dtype in accepted:
+        return dtype
     given = checked(name, dtype)
     for kinds in ("uif" if given.kind != "c" else "", "c"):
         choices = [np.dtype(choice) for choice in accepted if np.dtype(choice).kind in kinds]

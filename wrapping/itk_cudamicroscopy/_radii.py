@@ -11,8 +11,13 @@ import numpy as np
 from ._names import snake_case
 
 
+@functools.cache
+def _size_classes() -> tuple[type, ...]:
+    return tuple(itk.Size.values())
+
+
 def _is_size(value: object) -> bool:
-    return isinstance(value, tuple(itk.Size.values()))
+    return isinstance(value, _size_classes())
 
 
 def _check(name: str, value: Any, axes: int) -> None:
