@@ -14,7 +14,7 @@ if(ITK_SOURCE_DIR)
 endif()
 
 if(SKBUILD)
-  include(cmake/wheel/Prepare.cmake)
+  include(cmake/packaging/Prepare.cmake)
 endif()
 find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon)
 if(EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)

@@ -4,6 +4,8 @@
 include(CheckLanguage)
 option(CudaMicroscopy_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 option(CudaMicroscopy_USE_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(CudaMicroscopy_LINE_INFO "Keep the kernels' line numbers, for profilers" ON)
+mark_as_advanced(CudaMicroscopy_LINE_INFO)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
@@ -32,7 +34,7 @@ function(cuda_microscopy_configure target)
   set_target_properties(
     ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY None
                          CXX_SCAN_FOR_MODULES OFF)
-  set(cuda --extended-lambda --expt-relaxed-constexpr -lineinfo)
+  set(cuda --extended-lambda --expt-relaxed-constexpr $<$<BOOL:${CudaMicroscopy_LINE_INFO}>:-lineinfo>)
   if(NOT MSVC)
     # Without the last two, square roots and comparisons do not vectorise. NaN and infinity keep their meaning.
     set(host -Wall -Wextra -fno-math-errno -fno-trapping-math)

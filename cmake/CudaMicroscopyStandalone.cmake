@@ -20,7 +20,7 @@ write_basic_package_version_file(CudaMicroscopyConfigVersion.cmake COMPATIBILITY
 install(FILES ${PROJECT_BINARY_DIR}/CudaMicroscopyConfig.cmake ${PROJECT_BINARY_DIR}/CudaMicroscopyConfigVersion.cmake
         DESTINATION ${package_dir})
 
-if(CudaMicroscopy_BUILD_COMMAND OR BUILD_TESTING)
+if(CudaMicroscopy_BUILD_COMMAND)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
   add_subdirectory(examples/demo)

@@ -4,13 +4,17 @@
 import argparse
 import asyncio
 import os
+import shutil
 from pathlib import Path
 
 import rattler
 
 
 async def install(prefix: Path, specs: list[str]) -> None:
-    """Make `prefix` hold exactly the packages that satisfy `specs`, keeping the versions it has."""
+    """Make `prefix` hold exactly the packages that satisfy `specs`, keeping the versions it has.
+
+    Their licences go into its folder `licenses`.
+    """
     installed = [rattler.PrefixRecord.from_path(path) for path in prefix.glob("conda-meta/*.json")]
     records = await rattler.solve(
         ["conda-forge"],
@@ -19,6 +23,12 @@ async def install(prefix: Path, specs: list[str]) -> None:
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, show_progress=False)
+    for path in prefix.glob("conda-meta/*.json"):
+        record = rattler.PrefixRecord.from_path(path)
+        if (licences := Path(record.extracted_package_dir or "", "info/licenses")).exists():
+            shutil.copytree(
+                licences, prefix / "licenses" / record.name.normalized, dirs_exist_ok=True
+            )
 
 
 if __name__ == "__main__":

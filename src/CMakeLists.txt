@@ -28,6 +28,10 @@ endif()
 
 if(COMMAND itk_module_add_library)
   itk_module_add_library(CudaMicroscopy ${sources})
+  if(BUILD_SHARED_LIBS)
+    set_target_properties(CudaMicroscopy PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+                                                    VISIBILITY_INLINES_HIDDEN ON)
+  endif()
 else()
   include(GenerateExportHeader)
   add_library(CudaMicroscopy ${sources})

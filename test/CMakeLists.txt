@@ -9,7 +9,7 @@ if(COMMAND itk_module_test)
 endif()
 
 find_package(GTest REQUIRED)
-find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageFunction ITKImageGrid ITKImageIntensity ITKImageIO ITKSmoothing
+find_package(ITK 5.4 REQUIRED COMPONENTS ITKCommon ITKImageFunction ITKImageGrid ITKImageIntensity ITKSmoothing
                                          ITKMathematicalMorphology)
 include(GoogleTest)
 
@@ -21,27 +21,52 @@ function(cuda_microscopy_configure_test target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Og>)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cxx)
+# The sources in a folder. Without the command, those that need it or the library for files are left out.
+function(cuda_microscopy_test_sources result folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cxx ${folder}/*.cu)
+  if(NOT CudaMicroscopy_WITH_CUDA)
+    list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  endif()
+  foreach(source ${sources})
+    file(STRINGS ${source} needs_files REGEX "include \"(io/|support/Sandbox|holography/Commands)")
+    if(needs_files AND NOT CudaMicroscopy_BUILD_COMMAND)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+cuda_microscopy_test_sources(sources support)
 add_library(CudaMicroscopyTestSupport STATIC ${sources})
 cuda_microscopy_configure_test(CudaMicroscopyTestSupport)
-target_link_libraries(CudaMicroscopyTestSupport PUBLIC CudaMicroscopyIO GTest::gmock ${ITK_LIBRARIES})
+target_link_libraries(CudaMicroscopyTestSupport PUBLIC $<TARGET_NAME_IF_EXISTS:CudaMicroscopyIO> CudaMicroscopy GTest::gmock
+                                                       ${ITK_LIBRARIES})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *Test.cxx)
 list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
 add_custom_target(test-programs)
 foreach(folder ${folders})
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cxx ${folder}/*.cu)
-  if(NOT CudaMicroscopy_WITH_CUDA)
-    list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  cuda_microscopy_test_sources(sources ${folder})
+  if(NOT sources)
+    continue()
   endif()
   add_executable(test-${folder} ${sources})
   cuda_microscopy_configure_test(test-${folder})
   target_link_libraries(test-${folder} PRIVATE CudaMicroscopyTestSupport GTest::gtest_main)
-  add_dependencies(test-${folder} cuda-microscopy)
+  if(CudaMicroscopy_BUILD_COMMAND)
+    add_dependencies(test-${folder} cuda-microscopy)
+  endif()
   add_dependencies(test-programs test-${folder})
   gtest_discover_tests(test-${folder} TEST_PREFIX ${folder}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
 endforeach()
+
+if(NOT CudaMicroscopy_BUILD_COMMAND)
+  # Still compiled, since no other build sees the one for Windows.
+  add_library(platform OBJECT ../src/io/PlatformPosix.cxx ../src/io/PlatformWindows.cxx)
+  cuda_microscopy_configure(platform)
+  return()
+endif()
 
 add_test(
   NAME package.InstallsAndIsFoundByAnotherProject

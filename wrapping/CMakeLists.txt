@@ -35,5 +35,5 @@ install(
 
 if(SKBUILD)
   target_link_libraries(CudaMicroscopyPython LINK_PUBLIC CudaMicroscopyIO)
-  include(../cmake/wheel/Bundle.cmake)
+  include(../cmake/packaging/Bundle.cmake)
 endif()

@@ -18,14 +18,14 @@ pip_in() {
   "$1/bin/python" -m pip --quiet --disable-pip-version-check install --constraint cmake/packages/python.txt "${@:2}"
 }
 
-# need_venv FOLDER ARGUMENT...: a Python environment into which pip has installed these.
+# need_venv FOLDER ARGUMENT...: a Python environment into which pip has installed these, made by $venv_python or python3.
 need_venv() {
   local recipe
   recipe=$(echo "${@:2}" | cat - pyproject.toml cmake/packages/python.txt | cksum)
   [[ $recipe == $(cat "$1/recipe" 2>/dev/null) ]] && return
   need_system "python3 -c 'import ensurepip'" python3 python3-venv
   echo "dev: installing Python packages into $1"
-  python3 -m venv "$1"
+  "${venv_python:-python3}" -m venv "$1"
   pip_in "$1" --upgrade pip
   pip_in "$@"
   echo "$recipe" >"$1/recipe"

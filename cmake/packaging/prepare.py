@@ -4,7 +4,6 @@
 import argparse
 import fcntl
 import hashlib
-import json
 import os
 import shutil
 import subprocess
@@ -37,14 +36,14 @@ def cached(name: str, recipe: object, notice: str, make: Callable[[Path], None])
     return folder
 
 
-def install_tools(prefix: Path) -> None:
+def _install_tools(prefix: Path) -> None:
     installer = Path(__file__).parents[1] / "conda_environment.py"
     if subprocess.run([sys.executable, installer, prefix, *PACKAGES], check=False).returncode:
         raise SystemExit("Cannot install packages from conda-forge: check the network or proxy.")
-    for path in prefix.glob("conda-meta/*.json"):
-        record = json.loads(path.read_text())
-        if (licences := Path(record["extracted_package_dir"], "info/licenses")).exists():
-            shutil.copytree(licences, prefix / "licenses" / record["name"])
+
+
+def cached_tools() -> Path:
+    return cached("wheel-tools", PACKAGES, "Installing the wheel's tools", _install_tools)
 
 
 def main() -> None:
@@ -53,7 +52,7 @@ def main() -> None:
     parser.add_argument("--compiler", required=True, type=Path, help="which CMake finds too")
     parser.add_argument("--output", required=True, type=Path)
     arguments = parser.parse_args()
-    tools = cached("wheel-tools", PACKAGES, "Installing the wheel's tools", install_tools)
+    tools = cached_tools()
 
     def build_itk(folder: Path) -> None:
         itk_source.fetch(folder / "source")

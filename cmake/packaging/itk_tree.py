@@ -9,6 +9,7 @@ the `itk` wheel, as do its other file formats.
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 PIXELS = "(UC|US|SS|F|D|CF|CD)"
@@ -60,7 +61,7 @@ EDITS = [
 # The modules whose classes or functions src/io calls by name.
 FORMATS = ["ITKIOBMP", "ITKIOJPEG", "ITKIOMeta", "ITKIONIFTI", "ITKNrrdIO"]
 
-OPTIONS = {
+CORE_OPTIONS = {
     "BUILD_TESTING": "OFF",
     "BUILD_SHARED_LIBS": "OFF",
     "CMAKE_BUILD_TYPE": "Release",
@@ -70,6 +71,9 @@ OPTIONS = {
     "ITK_BUILD_DEFAULT_MODULES": "OFF",
     "ITKGroup_Core": "OFF",
     "Module_ITKCommon": "ON",
+}
+
+OPTIONS = CORE_OPTIONS | {
     **{f"Module_{module}": "ON" for module in FORMATS},
     "ITK_USE_SYSTEM_JPEG": "ON",
     "ITK_USE_SYSTEM_ZLIB": "ON",
@@ -119,6 +123,21 @@ def narrow_vnl(source: Path) -> None:
             instance.write_text(re.sub(others, "", instance.read_text(), flags=re.MULTILINE))
 
 
+def configure(cmake: str, source: Path, tree: Path, options: Mapping[str, object]) -> None:
+    definitions = [f"-D{name}={value}" for name, value in options.items()]
+    quietly = ["-Wno-dev", "--log-level=WARNING"]
+    subprocess.run(
+        [cmake, f"-S{source}", f"-B{tree}", "-GNinja", *quietly, *definitions], check=True
+    )
+
+
+def install(source: Path, tree: Path, prefix: Path, options: Mapping[str, object]) -> None:
+    """Build a whole project with the CMake on the path, and install it."""
+    configure("cmake", source, tree, {**options, "CMAKE_INSTALL_PREFIX": prefix})
+    subprocess.run(["cmake", "--build", tree], check=True)
+    subprocess.run(["cmake", "--install", tree], check=True, stdout=subprocess.DEVNULL)
+
+
 def build(source: Path, tree: Path, tools: Path, cmake: str) -> None:
     """Build `tree` from `source`, with the programs and libraries of the prefix `tools`."""
     for file, old, new in EDITS:
@@ -134,8 +153,6 @@ def build(source: Path, tree: Path, tools: Path, cmake: str) -> None:
         "SWIG_EXECUTABLE": tools / "bin/swig",
         "Python3_EXECUTABLE": sys.executable,
     }
-    definitions = [f"-D{name}={value}" for name, value in options.items()]
-    configure = [cmake, f"-S{source}", f"-B{tree}", "-GNinja", "-Wno-dev", "--log-level=WARNING"]
-    subprocess.run(configure + definitions, check=True)
+    configure(cmake, source, tree, options)
     targets = ["ITKCommonSwig", "ITKCommon", "ITKVNLInstantiation", "ITKStatistics", *FORMATS]
     subprocess.run([cmake, "--build", tree, "--target", *targets], check=True)
