@@ -125,9 +125,9 @@ Median(Context &              context,
   cm::Neighborhood pixels = NeighborhoodOf(input, output, settings.Radius);
   if (wrapped != nullptr)
   {
-    ImageRegion<3> near = wrapped->region;
-    near.Crop(input.Whole);
-    wrapped->Fill(near, HostView(input, near));
+    ImageRegion<3> inside = wrapped->region;
+    inside.Crop(input.Whole);
+    wrapped->Fill(inside, HostView(input, inside));
     pixels.input = Relocated(pixels.input, wrapped->bytes);
     pixels.input.size = ExtentOf(wrapped->region);
     pixels.start = OffsetOf(output.Requested, wrapped->region);

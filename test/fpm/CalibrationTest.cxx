@@ -189,15 +189,15 @@ TEST(Alignment, MovesEveryFormOfSetupAlike)
     const fpm::Pair      point{ uniform(random), uniform(random) };
     for (Index led = 0; led < board.LedCount(); ++led)
     {
-      const auto near = [](fpm::Pair expected) { return testing::Pointwise(testing::DoubleNear(1e-12), expected); };
+      const auto about = [](fpm::Pair expected) { return testing::Pointwise(testing::DoubleNear(1e-12), expected); };
       const auto [x, y] = fpm::DirectionAt(moved, led, {});
       const auto there = fpm::DirectionAt(moved, led, point);
-      EXPECT_THAT(fpm::DirectionAt(reread, led, {}), near({ x, y }));
-      EXPECT_THAT(fpm::Aligned(directions, alignment).illuminationNa[led], near({ x, y }));
+      EXPECT_THAT(fpm::DirectionAt(reread, led, {}), about({ x, y }));
+      EXPECT_THAT(fpm::Aligned(directions, alignment).illuminationNa[led], about({ x, y }));
       EXPECT_THAT(fpm::DirectionAt(fpm::Aligned(board, fpm::Mirrored(alignment, true, true)), led, {}),
-                  near({ -y, x }));
+                  about({ -y, x }));
       EXPECT_THAT(fpm::DirectionAt(fpm::Aligned(board, fpm::Negated(board, alignment, point)), led, point),
-                  near({ -there[0], -there[1] }));
+                  about({ -there[0], -there[1] }));
     }
   }
 }

@@ -119,9 +119,9 @@ TEST_P(Focusing, InStrongSpeckleItIsRightOrSaysSo)
                           return std::polar(1.0, 1.5 * dome(x, y)) * (1.0 + 0.04 * seed * speckle(x, y));
                         }),
                    1200));
-    const bool near = std::abs(focus.distance - 1200) < 150;
-    right += near ? 1 : 0;
-    EXPECT_TRUE(near || !focus.doubt.empty()) << seed << ": " << focus.distance;
+    const bool found = std::abs(focus.distance - 1200) < 150;
+    right += found ? 1 : 0;
+    EXPECT_TRUE(found || !focus.doubt.empty()) << seed << ": " << focus.distance;
     EXPECT_LT(Find(Wave(dome.size, [&](double x, double y, double) { return 1.0 + 0.2 * speckle(x, y); })).confidence,
               0.3)
       << seed;

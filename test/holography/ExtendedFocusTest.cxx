@@ -71,9 +71,9 @@ TEST_P(ExtendedFocus, ShowsCoherentObjectsAtTwoDepthsWithoutTheirRings)
   };
   for (const Value transmission : { Value(0.2), Turn(0.15) })
   {
-    const Wave        far = Propagated(disc(32, transmission), light, 60);
-    const Wave        near = disc(96, transmission);
-    const Wave        both(near.size, [&](double x, double y, double) { return far(x, y) * near(x, y); });
+    const Wave        back = Propagated(disc(32, transmission), light, 60);
+    const Wave        front = disc(96, transmission);
+    const Wave        both(front.size, [&](double x, double y, double) { return back(x, y) * front(x, y); });
     std::vector<Wave> planes;
     for (int z = -80; z <= 20; z += 10)
     {
@@ -88,7 +88,7 @@ TEST_P(ExtendedFocus, ShowsCoherentObjectsAtTwoDepthsWithoutTheirRings)
     const Wave first = disc(32, transmission);
     for (Index i = 0; i < image.size.Count(); ++i)
     {
-      ASSERT_LT(std::abs(image.values[i] - first.values[i] * near.values[i]), absorbs ? 0.03 : 0.35) << i;
+      ASSERT_LT(std::abs(image.values[i] - first.values[i] * front.values[i]), absorbs ? 0.03 : 0.35) << i;
     }
   }
 }

@@ -87,11 +87,11 @@ TEST_P(Recordings, LenslessHologramsWithNoHints)
     {
       const auto report =
         Run("autofocus --pixel-size 1.4um --wavelength 650nm" + File("ccc_lensless/" + stem + ".jpg"));
-      const bool near =
+      const bool found =
         std::abs(1000 * report["distance_mm"].get<double>() / std::stod(stem.substr(stem.rfind('_') + 1)) - 1) < 0.1;
       ++count;
-      right += near ? 1 : 0;
-      wrongButSure += !near && report["confidence"] >= 0.3 ? 1 : 0;
+      right += found ? 1 : 0;
+      wrongButSure += !found && report["confidence"] >= 0.3 ? 1 : 0;
     }
   }
   EXPECT_GE(right, 0.8 * count);

@@ -58,14 +58,14 @@ protected:
     ASSERT_EQ(output.header.size, input.header.size);
     ASSERT_EQ(output.header.channels, input.header.channels);
     EXPECT_EQ(output.header.component, input.header.component);
-    const auto near = [](const std::vector<double> & values) {
+    const auto about = [](const std::vector<double> & values) {
       return testing::Pointwise(testing::DoubleNear(1e-5), values);
     };
-    EXPECT_THAT(output.header.spacing, near(input.header.spacing));
-    EXPECT_THAT(output.header.origin, near(input.header.origin));
+    EXPECT_THAT(output.header.spacing, about(input.header.spacing));
+    EXPECT_THAT(output.header.origin, about(input.header.origin));
     for (std::size_t axis = 0; axis < input.header.Dimension(); ++axis)
     {
-      EXPECT_THAT(output.header.direction[axis], near(input.header.direction[axis]));
+      EXPECT_THAT(output.header.direction[axis], about(input.header.direction[axis]));
     }
     for (unsigned int channel = 0; channel < input.header.channels; ++channel)
     {
