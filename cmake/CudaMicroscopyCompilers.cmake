@@ -20,6 +20,8 @@ if(CudaMicroscopy_USE_CUDA)
       set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "The GPUs to compile for")
     endif()
     enable_language(CUDA)
+    # Otherwise the runtime of another toolkit, in the system's folders, comes before that of this nvcc.
+    list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
     find_package(CUDAToolkit 12 REQUIRED)
     set(CudaMicroscopy_WITH_CUDA 1)
   else()

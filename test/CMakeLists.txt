@@ -16,7 +16,8 @@ include(GoogleTest)
 function(cuda_microscopy_configure_test target)
   cuda_microscopy_configure(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/test)
-  target_include_directories(${target} SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${CudaMicroscopy_HIGHWAY_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+  target_include_directories(${target} SYSTEM PRIVATE ${ITK_INCLUDE_DIRS} ${CudaMicroscopy_HIGHWAY_DIR}
+                                                      ${CudaMicroscopy_nlohmann_json_hpp_DIR} ${CUDAToolkit_INCLUDE_DIRS})
   # The work is in the library; optimising ITK's templates again in every test would only slow the build.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Og>)
 endfunction()

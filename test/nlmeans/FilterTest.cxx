@@ -119,7 +119,7 @@ TEST_P(DenoisingFilter, RefusesBadSettingsFromTheGeometryAlone)
   refuses("use 0 to 1 pixel", [](Denoiser & filter) { filter.SetPresmoothing(2); });
   refuses("The patch sigma is -1", [](Denoiser & filter) { filter.SetPatchSigma(-1); });
   refuses("The whole image is 1049600 pixels, more than the 1048576", [](Denoiser & filter) { filter.WholeImageOn(); });
-  refuses("use a smaller search radius", [](Denoiser & filter) { filter.SetSearchRadius(1UL << 63); });
+  refuses("use a smaller search radius", [](Denoiser & filter) { filter.SetSearchRadius(1ULL << 63); });
   refuses("give a mask of the image's size", [](Denoiser & filter) {
     filter.SetMask(RandomImage<Denoiser::MaskImageType>({ { 3, 3 } }, 1));
   });
