@@ -45,8 +45,9 @@ function(cuda_microscopy_configure target)
       # cannot be vectorised ask for it too.
       list(APPEND host -mllvm=-inline-threshold=2000 -ffp-contract=fast -Wno-pass-failed)
     elseif(MINGW)
-      # GCC does not align the stack of Windows for AVX.
-      list(APPEND host -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+      # GCC does not align the stack of Windows for AVX. It also counts on the registers that its own copy of an inline
+      # function leaves alone, though the linker may keep another file's.
+      list(APPEND host -Wa,-muse-unaligned-vector-move -fno-ipa-ra -Wa,-mbig-obj)
     endif()
     list(APPEND cuda -Xcompiler=-Wall,-Wextra)
     if(CudaMicroscopy_WARNINGS_AS_ERRORS)
