@@ -28,16 +28,18 @@ ITK_OPTIONS = itk_tree.CORE_OPTIONS | {
     **{f"Module_ITKIO{name}": "ON" for name in FORMATS},
     **{f"ITK_USE_SYSTEM_{name}": "ON" for name in ("HDF5", "JPEG", "TIFF", "ZLIB")},
 }
+# ITK's HDF5 format has metadata of every integer type.
+VNL_INSTANCES = itk_tree.VNL_INSTANCES + r"|^vnl_(c_vector|vector|matrix)\+[su]?(char|short|int|(long)+)-"
 
 
 def cached_itk(tools: Path) -> Path:
     def build(folder: Path) -> None:
         itk_source.fetch(folder / "source")
-        itk_tree.narrow_vnl(folder / "source")
+        itk_tree.narrow_vnl(folder / "source", VNL_INSTANCES)
         options = ITK_OPTIONS | {"CMAKE_PREFIX_PATH": tools}
         itk_tree.install(folder / "source", folder / "tree", folder / "installed", options)
 
-    recipe = ITK_OPTIONS, itk_tree.VNL_INSTANCES, tools, itk_source.VERSION, os.environ.get("CXX")
+    recipe = ITK_OPTIONS, VNL_INSTANCES, tools, itk_source.VERSION, os.environ.get("CXX")
     return prepare.cached("archive-itk", recipe, "Building ITK's file formats", build)
 
 

@@ -113,10 +113,10 @@ def narrow_wrapping(source: Path) -> None:
             wrap.unlink()
 
 
-def narrow_vnl(source: Path) -> None:
+def narrow_vnl(source: Path, kept: str = VNL_INSTANCES) -> None:
     """Empty the files that instantiate the rest of VNL, which is most of ITKCommon's build."""
     for instance in (source / "Modules/ThirdParty/VNL").glob("**/Templates/*.cxx"):
-        if not re.search(VNL_INSTANCES, instance.name):
+        if not re.search(kept, instance.name):
             instance.write_text("")
         elif "alltypes" in instance.name:
             others = r"^VNL_\w+\((?!double\)|float\)).*"

@@ -58,6 +58,16 @@ struct BlockLattice
     return { static_cast<Index>(columns.size()), static_cast<Index>(rows.size()), static_cast<Index>(slices.size()) };
   }
 
+  /** Those of all columns, then of some rows, then of some slices. */
+  std::vector<Index>
+  StartsOf(Offset first, Extent count) const
+  {
+    std::vector<Index> starts = columns;
+    starts.insert(starts.end(), rows.begin() + first.y, rows.begin() + first.y + count.y);
+    starts.insert(starts.end(), slices.begin() + first.z, slices.begin() + first.z + count.z);
+    return starts;
+  }
+
   /** Fills a row of blocks, counted through all slices, from its pixels in host memory. */
   void
   DescribeRow(const BlockDct & dct, Extent image, Index row, const FetchRegion & fetch, View<Block> blocks) const
@@ -118,12 +128,19 @@ SampleBlocks(const Context & context, const AnyConstView & image, std::size_t mo
   DispatchBeside(context, image.memory, [&](auto & executor) {
     if constexpr (std::is_same_v<decltype(executor), cuda::Executor &>)
     {
-      std::vector<Index> starts = lattice.columns;
-      starts.insert(starts.end(), lattice.rows.begin(), lattice.rows.end());
-      starts.insert(starts.end(), lattice.slices.begin(), lattice.slices.end());
-      const auto staged = executor.template Stage<Block>(blocks);
-      DescribeBlocks(executor, dct, image, executor.Clone(ViewOf(starts)), staged);
-      executor.template Deliver<Block>(staged, blocks);
+      // The blocks of a small image are larger than it, so under a tight limit they go a row at a time.
+      const Index  limit = context.deviceMemoryLimit;
+      const bool   fit = limit == 0 || blocks.size.Count() * Index{ sizeof(Block) } <= limit / 2;
+      const Extent step = fit ? blocks.size : Extent{ blocks.size.x, 1, 1 };
+      for (Index row = 0; row < blocks.size.y * blocks.size.z; row += step.y * step.z)
+      {
+        const Offset      first{ 0, row % blocks.size.y, row / blocks.size.y };
+        const View<Block> part = blocks.Crop(first, step);
+        const auto        staged = executor.template Stage<Block>(part);
+        const auto        starts = lattice.StartsOf(first, step);
+        DescribeBlocks(executor, dct, image, executor.Clone(ViewOf(starts)), staged);
+        executor.template Deliver<Block>(staged, part);
+      }
     }
     else
     {

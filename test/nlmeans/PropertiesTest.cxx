@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/Maths.h"
 #include "cuda/Dispatch.h"
+#include "nlmeans/Blocks.h"
 #include "nlmeans/Reference.h"
 #include "support/Backends.h"
 
@@ -216,6 +217,31 @@ TEST_F(OnDevice, TakesArraysThereWithinOneMoreImageOfMemory)
     EXPECT_NEAR(nlmeans::Denoise(context, { {}, input.size, { 1, 1, 1 } }, there, result, {}).sigma, 20, 1);
     EXPECT_EQ(executor.ToVector(result), expected.pixels);
     EXPECT_EQ(pieces, 1);
+  }
+}
+
+TEST_F(OnDevice, SamplesAVolumeAlikeWithinATightLimit)
+{
+  if constexpr (cuda::IsBuilt)
+  {
+    Context context;
+    context.backend = Backend::Cuda;
+    const Picture  input = AddNoise(Scene({ 64, 48, 20 }), 20);
+    cuda::Executor executor(context);
+    const auto     there = executor.Clone(input.All());
+    context.stream = executor.Stream();
+    const auto means = [&](Index limit) {
+      context.deviceMemoryLimit = limit;
+      const auto          sample = nlmeans::SampleBlocks(context, there, 4096);
+      std::vector<double> values;
+      for (const auto & usable : sample.usable)
+      {
+        values.push_back(usable.block->mean);
+      }
+      return values;
+    };
+    EXPECT_GT(means(0).size(), 1000U);
+    EXPECT_EQ(means(1 << 16), means(0));
   }
 }
 } // namespace

@@ -3,6 +3,7 @@
 #include "itkCudaFFTShiftImageFilter.h"
 #include "itkCudaMedianImageFilter.h"
 #include "itkNonLocalMeansImageFilter.h"
+#include "nlmeans/Blocks.h"
 #include "pipeline/Chain.h"
 
 #include <thread>
@@ -74,13 +75,13 @@ TEST_F(DenoisingChain, MakesOneUploadAndOneDownload)
   EXPECT_EQ(PixelsOf(chain.shift->GetOutput()), expected);
 }
 
-TEST_F(DenoisingChain, DownloadsOnlyTheSampledRowsToEstimateTheNoise)
+TEST_F(DenoisingChain, DownloadsOnlyTheSampledBlocksToEstimateTheNoise)
 {
   Denoising        chain;
   const auto       expected = chain.StepByStep();
   const double     sigma = chain.denoise->GetSigmaUsed();
   const Traffic    traffic = chain.AtOnce();
-  constexpr double sampledShare = 90 * 8 / 4096.0;
+  constexpr double sampledShare = 64 * 64 * sizeof(nlmeans::Block) / (1024.0 * 4096 * sizeof(float));
   EXPECT_THAT(traffic.up, OneImage);
   EXPECT_THAT(traffic.down - sampledShare, OneImage);
   EXPECT_GT(sigma, 0);
