@@ -70,7 +70,7 @@ def _download(folder: Path) -> Path:
 def fetch(destination: Path) -> None:
     """Unpack the source, less its test data, into `destination`."""
     destination.mkdir(parents=True)
-    with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=destination.resolve().parent) as folder:
         try:
             archive = os.environ.get(ARCHIVE_VARIABLE) or _download(Path(folder))
         except OSError as error:
