@@ -29,7 +29,9 @@ ITK_OPTIONS = itk_tree.CORE_OPTIONS | {
     **{f"ITK_USE_SYSTEM_{name}": "ON" for name in ("HDF5", "JPEG", "TIFF", "ZLIB")},
 }
 # ITK's HDF5 format has metadata of every integer type.
-VNL_INSTANCES = itk_tree.VNL_INSTANCES + r"|^vnl_(c_vector|vector|matrix)\+[su]?(char|short|int|(long)+)-"
+VNL_INSTANCES = (
+    itk_tree.VNL_INSTANCES + r"|^vnl_(c_vector|vector|matrix)\+[su]?(char|short|int|(long)+)-"
+)
 
 
 def cached_itk(tools: Path) -> Path:

@@ -234,6 +234,7 @@ TEST_F(OnDevice, SamplesAVolumeAlikeWithinATightLimit)
       context.deviceMemoryLimit = limit;
       const auto          sample = nlmeans::SampleBlocks(context, there, 4096);
       std::vector<double> values;
+      values.reserve(sample.usable.size());
       for (const auto & usable : sample.usable)
       {
         values.push_back(usable.block->mean);
