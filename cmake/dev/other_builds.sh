@@ -33,7 +33,7 @@ test_remote() {
     -DITKGroup_Core=OFF -DITK_USE_KWSTYLE=OFF -DITK_USE_CLANG_FORMAT=OFF -DCMAKE_{C,CXX}_FLAGS_RELEASE=-DNDEBUG \
     -DModule_CudaMicroscopy=ON -DModule_CudaMicroscopy_GIT_REPOSITORY="$PWD" \
     -DModule_CudaMicroscopy_GIT_TAG="$(git rev-parse HEAD)" -DCudaMicroscopy_USE_CUDA=OFF
-  "$tools/bin/cmake" --build build-remote/tree --parallel "$(nproc)" --target CudaMicroscopyGTestDriver
+  "$tools/bin/cmake" --build build-remote/tree --target CudaMicroscopyGTestDriver
   "$tools/bin/ctest" --test-dir build-remote/tree --output-on-failure --no-tests=error -R '^CudaMicroscopy[.F/]'
 }
 
@@ -42,7 +42,6 @@ test_windows() {
   need_system "command -v x86_64-w64-mingw32-g++-posix && command -v wine && test -d /usr/src/googletest" \
     g++-mingw-w64-x86-64-posix wine wine64 googletest
   export WINEPREFIX=$cache/wine WINEDEBUG=-all PATH=$tools/bin:$PATH CMAKE_TOOLCHAIN_FILE=$PWD/cmake/MinGW.cmake
-  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
   python3 -B cmake/packaging/windows.py "$cache/windows"
   folder=build-windows
   configure_once $folder -S . -DCMAKE_PREFIX_PATH="$cache/windows" -DBUILD_TESTING=ON -DCudaMicroscopy_USE_CUDA=OFF \

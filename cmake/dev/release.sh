@@ -12,7 +12,6 @@ use_portable_toolchain() {
   local prefix=$portable/bin/x86_64-conda-linux-gnu
   export CC=$prefix-gcc CXX=$prefix-g++ CUDAHOSTCXX=$prefix-g++ PATH=$tools/bin:$PATH:$portable/bin
   export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
-  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
   # The binary takes what the oldest C++ library has from the system's, and carries the few newer functions in itself.
   mkdir -p "$portable/link" build/release
